@@ -1,0 +1,93 @@
+"""The training objective: the antecedent loss plus λ × the mention loss."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from .head import Head, Mentions, Selection
+from .passage import Span
+from .windows import Window
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """The gold clusters of a passage under one scheme."""
+
+    entity_of: dict[Span, int]
+    scheme: int = 0
+    partial: bool = False  # only some mentions are marked, so that an unmarked span is no negative example
+
+
+@dataclass(frozen=True)
+class Example:
+    """What one document, or one crop of it, gives to a training batch."""
+
+    windows: list[Window]
+    annotations: list[Annotation]
+
+
+def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tensor:
+    """The loss, summed in each example and averaged over them. `states` is [their windows, subwords, hidden]."""
+    windows = [window for example in examples for window in example.windows]
+    # One pass of the encoder serves every annotation of its words; the head runs once for each kind.
+    tasks: dict[tuple[int, bool], list[tuple[range, Annotation]]] = {}
+    rows = range(0)
+    for example in examples:
+        rows = range(rows.stop, rows.stop + len(example.windows))
+        for annotation in example.annotations:
+            tasks.setdefault((annotation.scheme, annotation.partial), []).append((rows, annotation))
+
+    losses = []
+    for (scheme, partial), annotated in tasks.items():
+        chosen = [row for rows, _ in annotated for row in rows]
+        inputs = (states[chosen], [windows[row] for row in chosen], scheme)
+        gold = [annotation.entity_of for rows, annotation in annotated for _ in rows]
+        selections = head.select(*inputs, gold, given=partial)
+        mentions = head.embed(*inputs, selections)
+        with torch.no_grad():  # unmarked mentions aren't linked, but they count in the distances between marked ones
+            surroundings = head.select(*inputs, gold) if partial else selections
+        own = slice(0, 0)
+        for rows, annotation in annotated:
+            own = slice(own.stop, own.stop + len(rows))
+            losses.append(_link_loss(head, Mentions.join(mentions[own]), surroundings[own], annotation))
+            if not partial:
+                losses.append(head.config.mention_loss_weight * _mention_loss(selections[own]))
+    return torch.stack(losses).sum() / len(examples)
+
+
+def _mention_loss(selections: Sequence[Selection]) -> Tensor:
+    logits = torch.cat([selection.scores for selection in selections])  # [candidates]
+    gold = torch.cat([selection.gold for selection in selections])
+    return binary_cross_entropy_with_logits(logits, gold.float(), reduction="sum")
+
+
+def _link_loss(head: Head, mentions: Mentions, surroundings: Sequence[Selection], annotation: Annotation) -> Tensor:
+    spans = sorted({*mentions.spans, *(span for selection in surroundings for span in selection.listed())})
+    order = torch.tensor([bisect_left(spans, span) for span in mentions.spans], dtype=torch.long)
+    order = order.to(mentions.scores.device)
+    scores = head.score_pairs(mentions, mentions, order[:, None] - order[None], annotation.scheme)
+    entities = order.new_tensor([annotation.entity_of.get(span, -1) for span in mentions.spans])
+    return antecedent_loss(scores, entities, annotation.partial)
+
+
+def antecedent_loss(scores: Tensor, entities: Tensor, partial: bool = False) -> Tensor:
+    """Minus the log of the probability summed over each mention's right antecedents, or of "none".
+
+    Args:
+        scores: [mentions, 1 + mentions], "no antecedent" first.
+        entities: [mentions], each one's gold cluster or -1.
+        partial: Whether a mention may have antecedents that aren't marked.
+    """
+    right = ((entities[:, None] == entities[None]) & (entities >= 0)).tril(-1)  # [mentions, mentions]
+    is_first = ~right.any(1, keepdim=True)
+    if partial:
+        # Links to other marked entities are still wrong, but nothing says that the mention is new.
+        none = scores[:, :1]
+        scores = torch.cat([torch.where(is_first, none.detach(), none), scores[:, 1:]], 1)
+    right_scores = scores.masked_fill(~torch.cat([is_first, right], 1), -math.inf)
+    return (scores.logsumexp(1) - right_scores.logsumexp(1)).sum()

@@ -1,0 +1,222 @@
+"""`CorefModel`: an encoder and a head."""
+
+import copy
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import initialization as init
+from transformers.utils import ModelOutput, logging
+
+from .configuration_coref import CorefConfig
+from .decoding import Linker
+from .head import Head
+from .long_head import LongHead
+from .loss import Example, batch_loss
+from .passage import Passage, Span
+from .pipeline_coref import PIPELINE_TASK, CorefPipeline
+from .reference_head import ReferenceHead
+from .resolution import Resolution, drop_singletons
+from .resolver import Resolver
+from .windows import Window, WindowCutter, batch_by_budget
+
+_HEADS = {"reference": ReferenceHead, "long": LongHead}
+_HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+_WORDS_FOR_PROGRESS_BAR = 10_000
+
+
+def _hub_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: options[key] for key in _HUB_ARGUMENTS if options.get(key) is not None}
+
+
+@dataclass
+class CorefOutput(ModelOutput):
+    loss: Tensor | None = None  # summed in a document and averaged over the batch
+    last_hidden_state: Tensor | None = None  # [windows, subwords, hidden]
+
+
+class CorefModel(Resolver, PreTrainedModel):
+    """The span model. `forward` gives the training loss; `predict` and `rewrite` resolve text."""
+
+    config_class = CorefConfig
+    config: CorefConfig
+    base_model_prefix = "coref"
+    supports_gradient_checkpointing = True
+    accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
+    _supports_sdpa = True
+    batch_subwords = 2048  # what the encoder reads at once when predicting; more is faster on a GPU
+
+    def __init__(self, config: CorefConfig, encoder: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        self.encoder = encoder or AutoModel.from_config(config.build_encoder_config())
+        if getattr(self.encoder, "pooler", None) is not None:
+            self.encoder.pooler = None  # unused parameters break distributed training
+        self.head: Head = _HEADS[config.head_type](config, self.encoder.config.hidden_size)
+        self._tokenizer: PreTrainedTokenizerBase | None = None
+        self._cutter: WindowCutter | None = None
+        self._check_window_length()
+        self.post_init()
+
+    @classmethod
+    def from_encoder(cls, name: str, config: CorefConfig | None = None, **options: Any) -> "CorefModel":
+        """A pretrained encoder, from the Hub or a folder, under a new head. `options` go to its `from_pretrained`."""
+        config = copy.deepcopy(config) if config else CorefConfig(encoder_name=name)
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()  # or it would list the pretraining head, which we leave behind on purpose
+        try:
+            encoder, report = AutoModel.from_pretrained(name, dtype=torch.float32, output_loading_info=True, **options)
+        finally:
+            logging.set_verbosity(verbosity)
+        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"{name}: the encoder lacks {len(missing)} of its weights, such as {missing[0]}.")
+        config.set_encoder_config(encoder.config)
+        model = cls(config, encoder)
+        model.set_tokenizer(AutoTokenizer.from_pretrained(name, **_hub_options(options)))
+        return model.eval()
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        """Load the weights and the tokenizer that was saved with them."""
+        loaded = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        # Without the encoder's config, AutoTokenizer would read ours and ask whether to trust its code.
+        options = {"config": model.encoder.config, **_hub_options(kwargs)}
+        model.set_tokenizer(AutoTokenizer.from_pretrained(pretrained_model_name_or_path, **options))
+        return loaded
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """Save weights, tokenizer and code, so that the folder loads without this package."""
+        pipeline_class = f"{CorefPipeline.__module__.rpartition('.')[2]}.{CorefPipeline.__name__}"
+        self.config.custom_pipelines = {PIPELINE_TASK: {"impl": pipeline_class, "pt": ["AutoModel"]}}
+        if self._tokenizer is not None and kwargs.get("is_main_process", True):
+            self._tokenizer.save_pretrained(save_directory)
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Linear | nn.Embedding):
+            init.normal_(module.weight, std=0.02)
+        elif isinstance(module, nn.LayerNorm):
+            init.ones_(module.weight)
+        if isinstance(module, nn.Linear | nn.LayerNorm) and module.bias is not None:
+            init.zeros_(module.bias)
+
+    def _check_window_length(self) -> None:
+        positions = getattr(self.encoder.config, "max_position_embeddings", None)
+        # RoBERTa and its kin count positions from after the padding index.
+        padding_index = getattr(getattr(self.encoder, "embeddings", None), "padding_idx", None)
+        limit = positions and positions - (0 if padding_index is None else padding_index + 1)
+        length = self.config.window_length + self.config.context_length
+        if length < 8 or (limit and length > limit):
+            raise ValueError(
+                f"window_length plus context_length is {length}; this encoder takes 8 to {limit} subwords."
+            )
+
+    def set_tokenizer(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        # A folder without tokenizer files loads silently, as a vocabulary of special tokens alone.
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError(f"{tokenizer.name_or_path}: no tokenizer files (tokenizer.json is missing).")
+        self._tokenizer, self._cutter = tokenizer, WindowCutter(tokenizer)
+
+    @property
+    def tokenizer(self) -> PreTrainedTokenizerBase | None:
+        return self._tokenizer
+
+    @property
+    def cutter(self) -> WindowCutter:
+        if self._cutter is None:
+            raise ValueError("This model has no tokenizer yet; call set_tokenizer().")
+        return self._cutter
+
+    @property
+    def schemes(self) -> list[str]:
+        return self.config.schemes
+
+    @property
+    def rewrite_threshold(self) -> float:
+        return self.config.rewrite_threshold
+
+    def is_common_word(self, word: str) -> bool:
+        # Vocabularies list frequent pieces first, and split rare words.
+        lower, capital = (self.cutter.subwords(Passage.from_sentences([[w]])).ids for w in (word, word.capitalize()))
+        return (len(lower), lower) < (len(capital), capital)
+
+    def set_schemes(self, schemes: Sequence[str]) -> None:
+        """Know exactly `schemes` from now on. A new one starts as a copy of the present default."""
+        self.head.copy_schemes([self.schemes.index(name) if name in self.schemes else 0 for name in schemes])
+        self.config.schemes = list(schemes)
+        self.config.schemes_without_singletons = [s for s in self.config.schemes_without_singletons if s in schemes]
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, examples: Sequence[Example] = ()) -> CorefOutput:
+        """Encode [windows, subwords]. With the `examples` that the windows belong to, in order, give the loss."""
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        states = states.to(next(self.head.parameters()).dtype)  # the encoder may run in a lower precision
+        loss = batch_loss(self.head, states, examples) if examples else None
+        return CorefOutput(loss=loss, last_hidden_state=states)
+
+    @torch.no_grad()
+    def resolve(
+        self,
+        passages: Sequence[Passage],
+        scheme: str | None = None,
+        mentions: Sequence[Sequence[Span]] | None = None,
+        threshold: float = 0.0,
+        progress: bool | None = None,
+    ) -> list[Resolution]:
+        scheme = self.check_scheme(scheme)
+        if self.training:  # a model fresh from training still has its dropout on
+            try:
+                return self.eval().resolve(passages, scheme, mentions, threshold, progress)
+            finally:
+                self.train()
+        resolutions: list[Resolution] = [[] for _ in passages]
+        words = sum(map(len, passages))
+        show = words >= _WORDS_FOR_PROGRESS_BAR if progress is None else progress
+        with logging.tqdm(total=words, unit=" words", disable=not show, leave=False) as bar:
+            for index, resolution in self._link(passages, self.schemes.index(scheme), mentions, threshold, bar):
+                if mentions is None:
+                    keeps_singletons = scheme not in self.config.schemes_without_singletons
+                    resolution = drop_singletons(resolution, unless_above=0.5 if keeps_singletons else 1.0)
+                resolutions[index] = resolution
+        return resolutions
+
+    def _link(
+        self,
+        passages: Sequence[Passage],
+        scheme: int,
+        mentions: Sequence[Sequence[Span]] | None,
+        threshold: float,
+        bar: Any,
+    ) -> Iterator[tuple[int, Resolution]]:
+        """Stream all windows through the encoder, and yield each passage's index and resolution as it ends."""
+        # Shallow copies give a passage that is listed twice two identities.
+        passages = [copy.copy(passage) for passage in passages]
+        index_of = {id(passage): index for index, passage in enumerate(passages)}
+        subwords = [self.cutter.subwords(passage) for passage in passages]
+        windows: Iterator[Window] = (
+            window
+            for i in sorted(range(len(passages)), key=lambda i: len(subwords[i].ids))  # like lengths need no padding
+            for window in self.cutter.cut(
+                passages[i], subwords[i], self.config.window_length, context=self.config.context_length
+            )
+        )
+        for batch in batch_by_budget(windows, self.batch_subwords):
+            inputs = {name: tensor.to(self.device) for name, tensor in self.cutter.pad(batch).items()}
+            known = [() if mentions is None else set(mentions[index_of[id(window.passage)]]) for window in batch]
+            states = self(**inputs).last_hidden_state
+            selections = self.head.select(states, batch, scheme, known, given=mentions is not None)
+            for window, found in zip(batch, self.head.embed(states, batch, scheme, selections), strict=True):
+                if window.start == 0:
+                    linker = Linker(self.head, window.passage, scheme, threshold)
+                linker.add(found)
+                bar.update(window.end - window.start)
+                if window.end == len(window.passage):
+                    yield index_of[id(window.passage)], linker.resolution
+
+
+# Saving copies this file and its siblings into the checkpoint.
+CorefConfig.register_for_auto_class()
+CorefModel.register_for_auto_class("AutoModel")

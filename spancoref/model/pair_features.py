@@ -1,0 +1,104 @@
+"""Surface features of mention pairs for the long head: distances, shared words, quotations, speakers."""
+
+import zlib
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from .lexicon import FUNCTION_WORDS, POSSESSIVE_MARKS, Kind, head_index, kind_of
+from .passage import Passage, Span
+
+_CONTENT_WORDS = 4
+# Columns of a mention's traits. Strings are checksums, and 0 stands for "none".
+_START, _END, _SENTENCE, _QUOTATION, _SPEAKER, _KIND, _STRING, _HEAD, _FIRST, _INITIALS, _CONTENT = range(11)
+
+_MENTION_DISTANCES = (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128)
+_SENTENCE_DISTANCES = (1, 2, 3, 4, 6, 10, 20)
+_QUOTATION_DISTANCES = (1, 2, 3, 4, 5)
+# How many values each feature takes, in the order in which `pair_features` lists them.
+_SIZES = (len(_MENTION_DISTANCES) + 1, len(_SENTENCE_DISTANCES) + 1, len(Kind) ** 2, 9, 3, 3, 4, 4, 5, 2)
+FEATURE_COUNT = sum(_SIZES)
+
+
+def _checksum(text: str | None) -> int:
+    return zlib.crc32(text.encode(errors="replace")) + 1 if text else 0
+
+
+def mention_traits(passage: Passage, spans: Sequence[Span]) -> Tensor:
+    """What `pair_features` needs to know of each span: [spans, traits]."""
+    rows = []
+    for start, end in spans:
+        words = passage.words[start : end + 1]
+        if len(words) > 1 and words[-1].lower() in POSSESSIVE_MARKS:
+            words = words[:-1]
+        lower = [word.lower() for word in words]
+        kind, head = kind_of(words), head_index(words)
+        # The head first, then its neighbours: those before it say most about which entity is meant.
+        nearby = [] if kind.is_pronoun else lower[head::-1] + lower[head + 1 :]
+        content = [word for word in nearby if word not in FUNCTION_WORDS and word[:1].isalnum()][:_CONTENT_WORDS]
+        initials = "".join(word[0] for word in words if word[:1].isupper() and word.lower() not in FUNCTION_WORDS)
+        rows.append(
+            [
+                start,
+                end,
+                passage.sentence_of[start],
+                passage.quotation_of[start],
+                _checksum(passage.speaker_of(start)),
+                kind,
+                _checksum(" ".join(lower)),
+                _checksum(lower[head].replace(".", "")),
+                _checksum(lower[0]),
+                _checksum(initials.lower() if len(initials) > 1 else None),
+                *map(_checksum, content),
+                *[0] * (_CONTENT_WORDS - len(content)),
+            ]
+        )
+    return torch.tensor(rows, dtype=torch.long).view(len(rows), _CONTENT + _CONTENT_WORDS)
+
+
+def kinds(traits: Tensor) -> Tensor:
+    """Each mention's kind, told apart by whether it is quoted: [mentions], below `2 * len(Kind)`."""
+    return traits[:, _KIND] * 2 + (traits[:, _QUOTATION] > 0)
+
+
+def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor, dtype: torch.dtype) -> Tensor:
+    """One-hot features of every pair: [anaphors, antecedents, FEATURE_COUNT]."""
+    later = anaphors.T[:, :, None]  # [traits, anaphors, 1]
+    earlier = antecedents.T.contiguous()[:, None, :]  # [traits, 1, antecedents]
+
+    def same(column: int) -> Tensor:
+        return (later[column] == earlier[column]).long()
+
+    def bucket(values: Tensor, bounds: tuple[int, ...]) -> Tensor:
+        return torch.bucketize(values.contiguous(), values.new_tensor(bounds), right=True)
+
+    def found_in(word: Tensor, mention: Tensor) -> Tensor:
+        return (word == mention[_CONTENT:]).any(0) & (word > 0)
+
+    later_quoted, earlier_quoted = later[_QUOTATION] > 0, earlier[_QUOTATION] > 0
+    quotation = torch.where(
+        later_quoted & earlier_quoted,
+        3 + bucket(later[_QUOTATION] - earlier[_QUOTATION], _QUOTATION_DISTANCES),
+        later_quoted + 2 * earlier_quoted,
+    )
+    speaker = ((later[_SPEAKER] > 0) & (earlier[_SPEAKER] > 0)) * (1 + same(_SPEAKER))
+    nesting = (later[_END] <= earlier[_END]).long() + (later[_START] <= earlier[_END])
+    shared = torch.stack([found_in(word, earlier) for word in later[_CONTENT:]]).sum(0)
+    shorter = torch.minimum((later[_CONTENT:] > 0).sum(0), (earlier[_CONTENT:] > 0).sum(0))
+    features = [
+        bucket(distances, _MENTION_DISTANCES),
+        bucket(later[_SENTENCE] - earlier[_SENTENCE], _SENTENCE_DISTANCES),
+        later[_KIND] * len(Kind) + earlier[_KIND],
+        quotation,
+        speaker,
+        nesting,
+        torch.where(same(_STRING) > 0, 3, same(_HEAD) * (1 + same(_FIRST))),
+        found_in(later[_HEAD], earlier) + 2 * found_in(earlier[_HEAD], later),
+        (shared > 0) * (1 + (shared > 1) + 2 * (shared >= shorter)),
+        ((later[_INITIALS] > 0) & (later[_INITIALS] == earlier[_HEAD]))
+        | ((earlier[_INITIALS] > 0) & (earlier[_INITIALS] == later[_HEAD])),
+    ]
+    sizes = distances.new_tensor(_SIZES)
+    columns = torch.stack([feature.long() for feature in features], -1) + sizes.cumsum(0) - sizes
+    return distances.new_zeros((*distances.shape, FEATURE_COUNT), dtype=dtype).scatter_(2, columns, 1.0)
