@@ -1,0 +1,1 @@
+"""Coreference scores: `coref_scores` holds the arithmetic, and `coref_metric` wraps it for `evaluate.load`."""

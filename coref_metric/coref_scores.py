@@ -1,0 +1,180 @@
+"""The coreference scores, summed over a corpus as the CoNLL reference scorer (version 8.01) sums them.
+
+Every score of a document follows from the sizes of its clusters and of their overlaps, so no list of
+mention pairs is ever built.
+"""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+Mention = tuple[int, ...]
+Clusters = Sequence[Sequence[Sequence[int]]]
+Links = Iterable[Sequence[Sequence[int]]]  # (mention, antecedent) pairs
+Counts = dict[str, float]  # numerators and denominators, which add up over documents
+
+METRICS = ("mention", "muc", "b_cubed", "ceaf_e", "ceaf_m", "lea", "blanc")
+_CONLL_METRICS = ("muc", "b_cubed", "ceaf_e")
+_LINK_FIGURES = ("anaphor_detection_rate", "antecedent_accuracy", "resolution_accuracy")
+
+
+def score_corpus(
+    references: Sequence[Clusters],
+    predictions: Sequence[Clusters],
+    antecedents: Sequence[Links] | None = None,
+    keep_singletons: bool = True,
+) -> dict[str, float]:
+    """All scores in percent. The three antecedent figures need `antecedents`, each document's predicted links."""
+    if len(references) != len(predictions) or (antecedents is not None and len(antecedents) != len(references)):
+        raise ValueError("References, predictions and antecedents must list the same number of documents.")
+    links: Sequence[Links | None] = [None] * len(references) if antecedents is None else antecedents
+    documents = zip(references, predictions, links, strict=True)
+    return summarise(count_document(key, response, linked, keep_singletons) for key, response, linked in documents)
+
+
+def count_document(
+    reference: Clusters, prediction: Clusters, links: Links | None = None, keep_singletons: bool = True
+) -> Counts:
+    key, response = _without_repeats(reference, "key"), _without_repeats(prediction, "response")
+    linked_only = _count_clusters(*([cluster for cluster in side if len(cluster) > 1] for side in (key, response)))
+    counts = _count_clusters(key, response) if keep_singletons else dict(linked_only)
+    counts.update({f"linked_{name}": value for name, value in linked_only.items()})
+    if links is not None:
+        counts.update(_count_links(key, response, links))
+    return counts
+
+
+def summarise(documents: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    """Add up the counts of `count_document` and turn them into percentages."""
+    totals: Counts = defaultdict(float)
+    for counts in documents:
+        for name, value in counts.items():
+            totals[name] += value
+
+    scores = {}
+    for metric in METRICS:
+        if metric == "blanc":
+            # The mean over both kinds of link, or over the one kind that the key has.
+            kinds = [kind for kind in ("coreference", "non_coreference") if totals[f"{kind}_key"]]
+            figures = np.mean([_precision_recall_f1(totals, kind) for kind in kinds or ["coreference"]], 0).tolist()
+        else:
+            figures = _precision_recall_f1(totals, metric)
+        scores.update(zip((f"{metric}_precision", f"{metric}_recall", f"{metric}_f1"), figures, strict=True))
+    for name, prefix in (("conll_f1", ""), ("conll_f1_no_singletons", "linked_")):
+        scores[name] = sum(_precision_recall_f1(totals, prefix + metric)[2] for metric in _CONLL_METRICS) / 3
+    if "anaphors" in totals:
+        scores.update({name: _percent(totals[name], totals["anaphors"]) for name in _LINK_FIGURES})
+    return scores
+
+
+def _percent(part: float, whole: float) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+def _precision_recall_f1(totals: Counts, metric: str) -> list[float]:
+    precision = _percent(totals[f"{metric}_precise"], totals[f"{metric}_response"])
+    recall = _percent(totals[f"{metric}_recalled"], totals[f"{metric}_key"])
+    return [precision, recall, 2 * precision * recall / (precision + recall) if precision + recall else 0.0]
+
+
+def _without_repeats(clusters: Clusters, side: str) -> list[list[Mention]]:
+    """A span that is listed twice counts once, in the first cluster that has it."""
+    owner: dict[Mention, int] = {}
+    for number, cluster in enumerate(clusters):
+        for mention in cluster:
+            owner.setdefault(tuple(mention), number)
+    if repeats := sum(map(len, clusters)) - len(owner):
+        warnings.warn(
+            f"The {side} repeats {repeats} span(s); each is counted once, in its first cluster.", stacklevel=2
+        )
+    members = defaultdict(list)
+    for span, number in owner.items():
+        members[number].append(span)
+    return list(members.values())
+
+
+def _cluster_numbers(clusters: list[list[Mention]]) -> dict[Mention, int]:
+    return {mention: number for number, cluster in enumerate(clusters) for mention in cluster}
+
+
+def _pairs(sizes: np.ndarray) -> np.ndarray:
+    return sizes * (sizes - 1) / 2
+
+
+def _count_clusters(key: list[list[Mention]], response: list[list[Mention]]) -> Counts:
+    in_key, in_response = _cluster_numbers(key), _cluster_numbers(response)
+    overlaps = Counter((number, in_response[mention]) for mention, number in in_key.items() if mention in in_response)
+    rows, columns = np.array(list(overlaps), dtype=int).reshape(-1, 2).T  # [overlaps] key and response cluster
+    shared = np.array(list(overlaps.values()), dtype=float)  # [overlaps]
+    key_sizes, response_sizes = (np.array([len(cluster) for cluster in side], dtype=float) for side in (key, response))
+    row_sizes, column_sizes = key_sizes[rows], response_sizes[columns]  # [overlaps]
+
+    common = shared.sum()
+    common_links = _pairs(shared).sum()
+    # Pairs of common mentions, less those that the key or the response links.
+    linked = _pairs(np.bincount(rows, shared)).sum() + _pairs(np.bincount(columns, shared)).sum() - common_links
+    both_alone = ((row_sizes == 1) & (column_sizes == 1)).sum()  # LEA gives a singleton a link to itself
+    matched = {
+        "mention": common,
+        "muc": (shared - 1).sum(),
+        "ceaf_m": _best_alignment(rows, columns, shared),
+        "ceaf_e": _best_alignment(rows, columns, 2 * shared / (row_sizes + column_sizes)),
+        "coreference": common_links,
+        "non_coreference": _pairs(common) - linked,
+    }
+
+    counts = {}
+    sides = (("recalled", "key", key_sizes, row_sizes), ("precise", "response", response_sizes, column_sizes))
+    for found, side, sizes, own_sizes in sides:
+        mentions, links = sizes.sum(), _pairs(sizes).sum()
+        matched["b_cubed"] = (shared**2 / own_sizes).sum()
+        matched["lea"] = (own_sizes * _pairs(shared) / np.maximum(_pairs(own_sizes), 1)).sum() + both_alone
+        totals = {
+            "muc": mentions - len(sizes),
+            "ceaf_e": len(sizes),
+            "coreference": links,
+            "non_coreference": _pairs(mentions) - links,
+        }
+        for metric, value in matched.items():
+            counts[f"{metric}_{found}"] = float(value)
+            counts[f"{metric}_{side}"] = float(totals.get(metric, mentions))
+    return counts
+
+
+def _best_alignment(rows: np.ndarray, columns: np.ndarray, similarities: np.ndarray) -> float:
+    """The greatest total similarity of a one-to-one alignment, given the pairs of clusters that overlap."""
+    uncontested = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
+    total = similarities[uncontested].sum()
+    if uncontested.all():
+        return float(total)
+    rows, columns = (np.unique(side[~uncontested], return_inverse=True)[1] for side in (rows, columns))
+    similarities = similarities[~uncontested]
+    height, width = rows.max() + 1, columns.max() + 1
+    # The solver wants every row matched, so each gets a spare column worth nothing. Whole-number weights
+    # keep its comparisons exact, and adding 1 keeps them from vanishing in a sparse matrix.
+    spare = np.arange(height)
+    index = (np.r_[rows, spare].astype(np.int32), np.r_[columns, width + spare].astype(np.int32))
+    values = np.r_[similarities, np.zeros(height)]
+    weights = csr_array((np.round(values * 2**30) + 1, index))
+    return float(total + csr_array((values, index))[min_weight_full_bipartite_matching(weights, maximize=True)].sum())
+
+
+def _count_links(key: list[list[Mention]], response: list[list[Mention]], links: Links) -> Counts:
+    in_key, in_response = _cluster_numbers(key), _cluster_numbers(response)
+    antecedent_of = {tuple(mention): tuple(antecedent) for mention, antecedent in links}
+    counts = dict.fromkeys(("anaphors", *_LINK_FIGURES), 0.0)
+    for number, cluster in enumerate(key):
+        first, *anaphors = sorted(cluster)
+        earlier_clusters = {in_response.get(first)}
+        for anaphor in anaphors:
+            predicted = in_response.get(anaphor)
+            counts["anaphors"] += 1
+            counts["anaphor_detection_rate"] += predicted is not None
+            counts["antecedent_accuracy"] += in_key.get(antecedent_of.get(anaphor, ())) == number
+            counts["resolution_accuracy"] += predicted is not None and predicted in earlier_clusters
+            earlier_clusters.add(predicted)
+    return counts
