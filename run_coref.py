@@ -1,0 +1,134 @@
+#!/usr/bin/env python
+"""Train, evaluate and apply a coreference model.
+
+accelerate launch run_coref.py --bf16                        # a short run on a bundled sample
+accelerate launch run_coref.py recipes/litbank.yaml          # a recipe; flags after it override it
+accelerate launch run_coref.py --bf16 --train_file train.conll --validation_file dev.conll
+"""
+
+import logging
+import os
+from pathlib import Path
+
+from transformers import set_seed
+from transformers.trainer_utils import get_last_checkpoint
+
+from spancoref.acceleration import keep_freed_memory
+from spancoref.data.corpus import own_format, suffix_of, write_documents
+from spancoref.errors import InputError, one_line_messages
+from spancoref.hub import upload_folder
+from spancoref.training.arguments import SAMPLE, parse_arguments, use_every_core
+from spancoref.training.building import build_model
+from spancoref.training.collator import CorefCollator, PredictionSet
+from spancoref.training.corpora import load_corpora
+from spancoref.training.metrics import ComputeMetrics, predicted_documents
+from spancoref.training.model_card import write_model_card
+from spancoref.training.sampling import TrainingSet
+from spancoref.training.trainer import CorefTrainer
+
+EXAMPLE = "The baker shut her shop early because she was tired. Two students knocked, but they were too late."
+NEXT_STEPS = """That run used a small, model-labelled sample, so its scores show only that training works.
+To train on real data:
+
+    accelerate launch run_coref.py --bf16 --model_name_or_path default --learning_rate 2e-4 \\
+        --per_device_train_batch_size 1 --train_file TRAIN --validation_file DEV
+
+TRAIN and DEV are files or folders in CoNLL-2012, CorefUD or jsonlines. recipes/ has complete runs."""
+
+
+def main(argv: list[str] | None = None) -> dict[str, float]:
+    model_args, data_args, training_args = parse_arguments(argv)
+    use_every_core(training_args)
+    set_seed(training_args.seed)
+
+    corpora = load_corpora(data_args.corpora, training_args)
+    model, encoder_fingerprint = build_model(model_args, corpora, training_args)
+    train_set = TrainingSet(corpora, model, data_args, training_args.seed) if training_args.do_train else None
+    dev_set = PredictionSet([(corpus.name, corpus.args.scheme, corpus.validation) for corpus in corpora])
+    test_set = PredictionSet([(corpus.name, corpus.args.scheme, corpus.test) for corpus in corpora])
+
+    trainer = CorefTrainer(
+        model=model,
+        args=training_args,
+        train_dataset=train_set,
+        eval_dataset=dev_set or None,
+        data_collator=CorefCollator(model.cutter),
+        compute_metrics=ComputeMetrics(dev_set),
+        encoder_fingerprint=encoder_fingerprint,
+    )
+
+    scores: dict[str, float] = {}
+    if training_args.do_train:
+        scores |= report(trainer, "train", train(trainer))
+    if training_args.do_eval and dev_set:
+        scores |= report(trainer, "eval", trainer.evaluate())
+    if training_args.do_predict:
+        scores |= report(trainer, "predict", predict(trainer, test_set))
+
+    if training_args.do_train and trainer.is_world_process_zero():
+        write_model_card(model.config, model_args, training_args, corpora, scores)
+        if trainer.uploads:
+            push(trainer)
+        if data_args.train_file == str(SAMPLE / "train.jsonl"):
+            show_example(trainer)
+    return scores
+
+
+def train(trainer: CorefTrainer) -> dict[str, float]:
+    checkpoint = trainer.args.resume_from_checkpoint
+    if checkpoint:  # one checkpoint, or the folder of a run, whose latest is meant
+        checkpoint = get_last_checkpoint(checkpoint) or checkpoint
+        if not (Path(checkpoint) / "trainer_state.json").exists():
+            raise InputError("holds no checkpoint to resume from", checkpoint)
+    result = trainer.train(resume_from_checkpoint=checkpoint)
+    trainer.save_model()
+    trainer.save_state()
+    return result.metrics
+
+
+def predict(trainer: CorefTrainer, test_set: PredictionSet) -> dict[str, float]:
+    """Write each corpus's predictions in its own format, and score those that are annotated."""
+    trainer.compute_metrics = ComputeMetrics(test_set)
+    output = trainer.predict(test_set, metric_key_prefix="predict")
+    if trainer.is_world_process_zero():
+        for name, pairs in predicted_documents(test_set, output.predictions, output.label_ids).items():
+            documents = [predicted for _, predicted in pairs]
+            format = own_format(documents)
+            file_name = "predictions" + f"_{name}" * bool(name) + suffix_of(format)
+            write_documents(documents, Path(str(trainer.args.output_dir)) / file_name, format)
+    return output.metrics or {}
+
+
+def report(trainer: CorefTrainer, split: str, metrics: dict[str, float]) -> dict[str, float]:
+    trainer.log_metrics(split, metrics)
+    trainer.save_metrics(split, metrics)
+    return metrics
+
+
+def push(trainer: CorefTrainer) -> None:
+    args, folder = trainer.args, Path(str(trainer.args.output_dir))
+    name = args.hub_model_id or folder.resolve().name
+    repo = upload_folder(folder, name, private=args.hub_private_repo, token=args.hub_token, revision=args.hub_revision)
+    print(f"Uploaded to https://huggingface.co/{repo}")
+
+
+def show_example(trainer: CorefTrainer) -> None:
+    with trainer.accelerator.autocast():
+        result = trainer.model.predict(EXAMPLE, singletons=False)
+    print(f"\n{EXAMPLE}")
+    for cluster in result["clusters"]:
+        print("  " + " = ".join(mention["text"] for mention in cluster["mentions"]))
+    print(f"\nThe model is in {trainer.args.output_dir}.\n{NEXT_STEPS}")
+
+
+def run(argv: list[str] | None = None) -> None:
+    """`main` as a command: progress in the log, and bad input as one line."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("spancoref").setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.WARNING)
+    keep_freed_memory()
+    with one_line_messages():
+        main(argv)
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,80 @@
+"""The small form of a model: a head and LoRA matrices over an encoder that is stored elsewhere."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from .errors import InputError
+from .loading import hub_errors, quiet_loading
+from .model.configuration_coref import CorefConfig
+from .model.modeling_coref import CorefModel
+
+WEIGHTS_NAME = "adapter.safetensors"
+ENCODER_VARIABLE = "SPANCOREF_ENCODER"
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """A layer's weight is the encoder's own plus `lora_B @ lora_A`."""
+
+    config: CorefConfig
+    tensors: dict[str, Tensor]  # `head.*`, and `encoder.*.lora_A` and `.lora_B`
+    encoder_fingerprint: str
+
+    @classmethod
+    def read(cls, folder: str | Path) -> "Adapter":
+        with safe_open(Path(folder) / WEIGHTS_NAME, "pt") as file:
+            tensors = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118 (not a dict)
+            return cls(CorefConfig.from_pretrained(folder), tensors, file.metadata()["encoder_sha256"])
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.config.to_json_file(folder / "config.json")
+        tensors = {name: tensor.detach().to("cpu", torch.float16).contiguous() for name, tensor in self.tensors.items()}
+        save_file(tensors, folder / WEIGHTS_NAME, {"encoder_sha256": self.encoder_fingerprint})
+
+    @property
+    def layers(self) -> dict[str, tuple[Tensor, Tensor]]:
+        """The A and B matrices of each adapted layer, by its name in the encoder."""
+        names = [name.removesuffix(".lora_A") for name in self.tensors if name.endswith(".lora_A")]
+        return {n.removeprefix("encoder."): (self.tensors[f"{n}.lora_A"], self.tensors[f"{n}.lora_B"]) for n in names}
+
+    def with_encoder(self, encoder: str | None = None) -> CorefModel:
+        """The trained head on the encoder as it was pretrained. `encoder` is a local copy of it, if there is one."""
+        name = encoder or os.environ.get(ENCODER_VARIABLE) or self.config.encoder_name
+        with hub_errors(name, f"--encoder or {ENCODER_VARIABLE}"), quiet_loading():
+            try:  # once it is cached, the Hub is neither needed nor asked
+                model = CorefModel.from_encoder(name, self.config, local_files_only=True)
+            except (OSError, ValueError):
+                model = CorefModel.from_encoder(name, self.config)
+        if fingerprint(model.encoder) != self.encoder_fingerprint:
+            raise InputError(
+                f"its weights differ from those of {self.config.encoder_name} that this model was trained on", name
+            )
+        model.head.load_state_dict(
+            {k.removeprefix("head."): v for k, v in self.tensors.items() if k.startswith("head.")}
+        )
+        return model
+
+    def merge_into(self, model: CorefModel) -> None:
+        with torch.no_grad():
+            for name, (down, up) in self.layers.items():
+                model.encoder.get_parameter(f"{name}.weight").addmm_(up, down)
+
+
+def is_adapter(folder: str | Path) -> bool:
+    return (Path(folder) / WEIGHTS_NAME).is_file()
+
+
+def fingerprint(encoder: nn.Module) -> str:
+    """A hash of every fp32 weight that doesn't depend on what a Transformers release calls them."""
+    digests = sorted(
+        hashlib.sha256(weight.detach().cpu().contiguous().numpy().data).digest() for weight in encoder.parameters()
+    )
+    return hashlib.sha256(b"".join(digests)).hexdigest()

@@ -1,0 +1,1 @@
+"""The parts that `run_coref.py` puts together."""

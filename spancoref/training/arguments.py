@@ -1,0 +1,193 @@
+"""The arguments of `run_coref.py`, from flags, from a recipe, or from a recipe and flags that override it."""
+
+import os
+import sys
+import warnings
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import torch
+import yaml
+from transformers import HfArgumentParser, TrainingArguments
+
+from ..acceleration import has_bf16
+from ..data.files import read_text
+from ..errors import InputError, first_line
+
+SAMPLE = Path(__file__).parent / "sample"
+_RECIPE_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def _option(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class ModelArguments:
+    """Settings left at None keep the checkpoint's value, or else the head's default."""
+
+    model_name_or_path: str | None = _option(
+        None,
+        "An encoder (Hub id or folder) to put a new head on, or a spancoref checkpoint, adapter or bundled model "
+        "(`default`) to fine-tune. Default: microsoft/deberta-v3-base.",
+    )
+    model_revision: str | None = _option(None, "The Hub revision of the model.")
+    head_type: str | None = _option(None, "`reference` (the default), or `long` for whole documents.")
+    window_length: int | None = _option(None, "Subwords in a window.")
+    context_length: int | None = _option(None, "Subwords before a window that are also read when predicting.")
+    max_span_width: int | None = _option(None, "Words in the widest candidate.")
+    max_spans: int | None = _option(None, "Spans that the reference head keeps in a window, at most.")
+    spans_per_word: float | None = _option(None, "Spans that the reference head keeps for each word, at most.")
+    ffnn_size: int | None = _option(None, "Hidden units of the head's scorers.")
+    head_dropout: float | None = _option(None, "Dropout in the head.")
+    mention_threshold: float | None = _option(None, "The logit above which the long head links a span.")
+    mention_loss_weight: float | None = _option(None, "λ, the weight of the mention loss.")
+    rewrite_threshold: float | None = _option(None, "The confidence that `rewrite` will need by default.")
+    encoder_dropout: float | None = _option(None, "Replaces the encoder's dropout rates. 0 is much faster on a CPU.")
+    lora_rank: int | None = _option(
+        None, "Train LoRA matrices of this rank, not the encoder. An adapter keeps its rank."
+    )
+    frozen_layers: int = _option(0, "How many of the encoder's lowest layers stay as they are, with its embeddings.")
+    freeze_embeddings: bool = _option(False, "Leave the encoder's embeddings as they are.")
+
+
+@dataclass
+class CorpusArguments:
+    """One corpus: a dataset on the Hub, or files and folders."""
+
+    dataset_name: str | None = _option(None, "A Hub dataset in the `coref_chains` schema.")
+    dataset_config_name: str | None = _option(None, "The dataset's configuration.")
+    dataset_revision: str | None = _option(None, "The dataset's revision.")
+    train_split: str = _option("train", "The dataset's split to train on.")
+    validation_split: str | None = _option("validation", "The dataset's dev split.")
+    test_split: str | None = _option("test", "The dataset's test split.")
+    train_file: str | None = _option(None, "A file or folder to train on.")
+    validation_file: str | None = _option(None, "A file or folder to choose the model on.")
+    test_file: str | None = _option(None, "A file or folder to predict, and to score if it is annotated.")
+    validation_fraction: float | None = _option(
+        None, "Hold out this share of the training documents as the dev split. Default: 0.05 where there is no other."
+    )
+    group_twins: bool = _option(False, "Keep together documents whose ids agree up to the last `-`, as in WinoGrande.")
+    scheme: str | None = _option(None, "A name for the corpus's annotation rules. Default: the model's first.")
+    singletons: bool | None = _option(None, "Whether the scheme marks unlinked mentions. Default: as the model has it.")
+    partial: bool = _option(False, "Only some mentions are marked, so train only the links among them. GAP always is.")
+    max_train_samples: int | None = _option(None, "Use only this many training documents.")
+    max_eval_samples: int | None = _option(None, "Use only this many dev documents.")
+    max_predict_samples: int | None = _option(None, "Use only this many test documents.")
+    corpus_name: str | None = _option(None, "What logs, file names and the model card call the corpus.")
+    credit: str | None = _option(None, "The corpus's authors and licence, for the model card.")
+    weight: float = _option(1.0, "How many times an epoch goes through the corpus.")
+
+    @property
+    def has_data(self) -> bool:
+        return any((self.dataset_name, self.train_file, self.validation_file, self.test_file))
+
+
+@dataclass
+class DataArguments(CorpusArguments):
+    crop_subwords: int = _option(1024, "Longer documents are trained on in random crops of this mean size.")
+    pack_subwords: int = _option(0, "Count short documents of like length, up to this many subwords, as one example.")
+    speaker_dropout: float = _option(0.0, "The share of crops whose speakers are hidden, as they are in raw text.")
+
+    def __post_init__(self) -> None:
+        self.corpora: list[CorpusArguments] = [self]  # a recipe may list several instead
+
+
+@dataclass
+class CorefTrainingArguments(TrainingArguments):
+    """`TrainingArguments` whose defaults are those of the reference run."""
+
+    output_dir: str | None = _option("output/coref", "Where the model, its scores and its predictions go.")
+    learning_rate: float = _option(1e-5, "The encoder's learning rate, or that of its LoRA matrices.")
+    head_learning_rate: float = _option(2e-4, "The head's learning rate.")
+    weight_decay: float = _option(0.01, "AdamW's weight decay.")
+    warmup_steps: float = _option(0.1, "Warm-up steps, or their share of all steps if below 1.")
+    num_train_epochs: float = _option(10.0, "Epochs, at most.")
+    per_device_train_batch_size: int = _option(16, "Documents, crops or packs in a batch.")
+    per_device_eval_batch_size: int = _option(64, "Documents in a batch when predicting.")
+    early_stopping_patience: int = _option(
+        3, "Stop after this many evaluations without a better dev score; 0 never stops."
+    )
+    eval_strategy: str = _option("epoch", "When to score the dev split: `epoch`, `steps` or `no`.")
+    save_strategy: str = _option("epoch", "When to save a checkpoint to resume from: `epoch`, `steps` or `no`.")
+    save_total_limit: int | None = _option(2, "Checkpoints to keep.")
+    logging_steps: float = _option(50, "Steps between log lines.")
+    ddp_find_unused_parameters: bool | None = _option(True, "A batch without mentions leaves the pair scorer unused.")
+
+    def __post_init__(self) -> None:
+        # Both must be settled before TrainingArguments checks them.
+        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        if self.bf16 and self.use_cpu and not has_bf16(torch.device("cpu")):
+            warnings.warn("This processor has no bf16 instructions, so training runs in fp32.", stacklevel=2)
+            self.bf16 = False
+        self.dataloader_pin_memory = self.dataloader_pin_memory and not self.use_cpu
+        self.remove_unused_columns = False
+        super().__post_init__()
+
+
+def _sample_recipe() -> dict[str, Any]:
+    return {
+        **_read_recipe(SAMPLE / "recipe.yaml"),
+        "train_file": str(SAMPLE / "train.jsonl"),
+        "validation_file": str(SAMPLE / "dev.jsonl"),
+    }
+
+
+def parse_arguments(argv: list[str] | None = None) -> tuple[ModelArguments, DataArguments, CorefTrainingArguments]:
+    """With no data named, the recipe is that of the bundled sample."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = HfArgumentParser(
+        [ModelArguments, DataArguments, CorefTrainingArguments],  # type: ignore[list-item]
+        usage="%(prog)s [RECIPE.yaml] [--flag value ...]",
+        allow_abbrev=False,
+    )
+    path = Path(argv.pop(0)) if argv and argv[0].lower().endswith(_RECIPE_SUFFIXES) else None
+    recipe = _read_recipe(path) if path else {}
+    corpora = recipe.pop("corpora", None) or []
+    flags = vars(parser.parse_args(argv))
+    sources = ("dataset_name", "train_file", "validation_file", "test_file")
+    if not corpora and not any(flags[name] or recipe.get(name) for name in sources):
+        recipe = {**_sample_recipe(), **recipe}
+    if flags["train_file"] and not flags["dataset_name"]:  # local files replace a recipe's dataset
+        recipe.pop("dataset_name", None)
+
+    _check_keys(recipe, set(flags), path)
+    # As defaults, strings are converted as flags are; YAML reads `1e-5` as one.
+    parser.set_defaults(**recipe)
+    model_args, data_args, training_args = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
+    if corpora:
+        for corpus in corpora:
+            _check_keys(corpus, {option.name for option in fields(CorpusArguments)}, path)
+        data_args.corpora = [data_args] * data_args.has_data + [CorpusArguments(**corpus) for corpus in corpora]
+    if not (training_args.do_train or flags["do_eval"] or recipe.get("do_eval") or training_args.do_predict):
+        training_args.do_train = any(corpus.train_file or corpus.dataset_name for corpus in data_args.corpora)
+        training_args.do_predict = any(corpus.test_file for corpus in data_args.corpora)
+    return model_args, data_args, training_args
+
+
+def _read_recipe(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        recipe = yaml.safe_load(text.replace("\t", " ") if path.suffix.lower() == ".json" else text)  # JSON is YAML
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(getattr(error, "problem", None) or first_line(error), path, mark and mark.line + 1) from error
+    if not isinstance(recipe, dict):
+        raise InputError("a recipe maps argument names to values", path)
+    return recipe
+
+
+def _check_keys(settings: Any, known: set[str], path: Path | None) -> None:
+    if not isinstance(settings, dict):
+        raise InputError("each of `corpora` maps argument names to values", path)
+    if unknown := [str(key) for key in settings if key not in known]:
+        raise InputError(f"unknown setting {', '.join(unknown)}; see --help", path)
+
+
+def use_every_core(training_args: TrainingArguments) -> None:
+    """`accelerate launch` and `torchrun` set OMP_NUM_THREADS=1 where it is unset, which idles all cores but one."""
+    launched = "ACCELERATE_MIXED_PRECISION" in os.environ or "LOCAL_WORLD_SIZE" in os.environ
+    if training_args.use_cpu and launched and os.environ.get("OMP_NUM_THREADS") == "1":
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        torch.set_num_threads(max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1))))

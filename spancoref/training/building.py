@@ -1,0 +1,102 @@
+"""Build the model that a run starts from: a new head on an encoder, a checkpoint, or an adapter."""
+
+import warnings
+from dataclasses import asdict
+from typing import Any
+
+import torch
+from transformers import PreTrainedConfig
+
+from ..acceleration import use_matmul_attention
+from ..adapter import Adapter, fingerprint, is_adapter
+from ..errors import InputError
+from ..loading import hub_errors, locate
+from ..model.configuration_coref import CorefConfig
+from ..model.modeling_coref import CorefModel
+from .arguments import CorefTrainingArguments, ModelArguments
+from .corpora import Corpus
+from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
+
+_SHAPE_SETTINGS = ("head_type", "max_span_width", "ffnn_size")  # trained weights depend on these
+_OTHER_SETTINGS = (
+    "window_length", "context_length", "max_spans", "spans_per_word", "head_dropout", "mention_threshold",
+    "mention_loss_weight", "rewrite_threshold",
+)  # fmt: skip
+
+
+def build_model(
+    args: ModelArguments, corpora: list[Corpus], run: CorefTrainingArguments
+) -> tuple[CorefModel, str | None]:
+    """The model, and its encoder's fingerprint if the run can be saved as an adapter over that encoder."""
+    name = locate(args.model_name_or_path or CorefConfig().encoder_name)
+    settings = {k: v for k, v in asdict(args).items() if k in _SHAPE_SETTINGS + _OTHER_SETTINGS and v is not None}
+    with hub_errors(name, "--model_name_or_path"):
+        model, adapter, is_new = _load(name, args.model_revision, settings)
+    if is_new and not run.do_train:
+        raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
+    _set_schemes(model, corpora, is_new)
+    if args.encoder_dropout is not None:
+        _set_dropout(model, args.encoder_dropout)
+
+    rank = args.lora_rank
+    if adapter:
+        own_rank = len(next(iter(adapter.layers.values()))[0])
+        rank = own_rank if rank is None else rank
+        if rank != own_rank:
+            adapter.merge_into(model)
+            adapter = None
+    encoder_fingerprint = None
+    if rank and (adapter or is_new):
+        encoder_fingerprint = adapter.encoder_fingerprint if adapter else fingerprint(model.encoder)
+    if rank:
+        add_lora(model, rank, args.frozen_layers, adapter)
+        if run.bf16:
+            store_frozen_layers_in_bf16(model)
+    else:
+        freeze_lower_layers(model, args.frozen_layers, args.freeze_embeddings)
+    if run.bf16 and run.use_cpu:
+        use_matmul_attention(model.encoder)
+    return model, encoder_fingerprint
+
+
+def _load(name: str, revision: str | None, settings: dict[str, Any]) -> tuple[CorefModel, Adapter | None, bool]:
+    saved, _ = PreTrainedConfig.get_config_dict(name, revision=revision)
+    if saved.get("model_type") != CorefConfig.model_type:
+        return CorefModel.from_encoder(name, CorefConfig(name, **settings), revision=revision), None, True
+
+    for key in _SHAPE_SETTINGS:
+        if key in settings and settings[key] != saved[key]:
+            raise InputError(f"was trained with {key} {saved[key]}, which --{key} can't change", name)
+    if is_adapter(name):
+        adapter = Adapter.read(name)
+        adapter.config.update(settings)
+        return adapter.with_encoder(), adapter, False
+    return CorefModel.from_pretrained(name, dtype=torch.float32, revision=revision, **settings), None, False
+
+
+def _set_schemes(model: CorefModel, corpora: list[Corpus], is_new: bool) -> None:
+    """The schemes that the corpora name come first, in their order, so the first corpus's is the default."""
+    named = list(dict.fromkeys(corpus.args.scheme for corpus in corpora if corpus.args.scheme and corpus.train))
+    if named:
+        model.set_schemes(named + [scheme for scheme in model.schemes if scheme not in named and not is_new])
+    without = set(model.config.schemes_without_singletons)
+    for corpus in corpora:
+        scheme = model.check_scheme(corpus.args.scheme)
+        if corpus.args.singletons is not None:
+            without = without - {scheme} if corpus.args.singletons else without | {scheme}
+        elif corpus.train and not corpus.partial and scheme not in without:
+            sizes = {len(cluster) for document in corpus.train for cluster in document.clusters}
+            if sizes and 1 not in sizes:
+                warnings.warn(
+                    "The training data marks no singletons; `--singletons false` predicts none.", stacklevel=2
+                )
+    model.config.schemes_without_singletons = sorted(without)
+
+
+def _set_dropout(model: CorefModel, rate: float) -> None:
+    for module in model.encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = rate
+        for name in ("attention_dropout", "dropout"):  # some attention layers keep a bare number
+            if isinstance(getattr(module, name, None), float):
+                setattr(module, name, rate)

@@ -1,0 +1,65 @@
+"""Carry predictions through Trainer's gather, and score them with the `evaluate` module."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import evaluate
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import EvalPrediction
+
+import coref_metric
+
+from ..data import Document
+from ..model.resolution import Resolution, ResolvedMention
+from ..scoring import Scores, score_documents
+from .collator import PredictionSet
+
+_PADDING = -100  # what Trainer pads with when it joins batches
+_NO_ANTECEDENT = (-1, -1)
+
+
+def to_tensor(resolutions: list[Resolution]) -> Tensor:
+    """[documents, mentions, 5]: start, end, entity, and the antecedent's start and end."""
+    rows = [[[*m.span, m.entity, *(m.antecedent or _NO_ANTECEDENT)] for m in mentions] for mentions in resolutions]
+    return pad_sequence(
+        [torch.tensor([*row, [_PADDING] * 5]) for row in rows], batch_first=True, padding_value=_PADDING
+    )
+
+
+def predicted_documents(
+    dataset: PredictionSet, predictions: Any, numbers: Any
+) -> dict[str, list[tuple[Document, Document]]]:
+    """Each corpus's (gold, predicted) documents. One that was repeated to fill a process's batch counts once."""
+    corpora: dict[str, list[tuple[Document, Document]]] = {}
+    for number, rows in sorted(dict(zip(numbers.tolist(), predictions, strict=True)).items()):
+        resolution = [
+            ResolvedMention((start, end), 1.0, entity, None if (first, last) == _NO_ANTECEDENT else (first, last))
+            for start, end, entity, first, last in rows[rows[:, 0] != _PADDING].tolist()
+        ]
+        gold = dataset.documents[number]
+        corpora.setdefault(dataset.names[number], []).append((gold, gold.with_resolution(resolution)))
+    return corpora
+
+
+class ComputeMetrics:
+    """Trainer's `compute_metrics` for one split. With several corpora, `conll_f1` is the mean of their main scores."""
+
+    def __init__(self, dataset: PredictionSet) -> None:
+        self.dataset = dataset
+        # In memory, because every process scores all the gathered predictions and would lock the same cache file.
+        self.metric = evaluate.load(str(Path(coref_metric.__file__).resolve().parent), keep_in_memory=True)
+
+    def __call__(self, prediction: EvalPrediction) -> Scores:
+        by_corpus = {}
+        for name, pairs in predicted_documents(self.dataset, prediction.predictions, prediction.label_ids).items():
+            if annotated := [pair for pair in pairs if pair[0].annotated]:
+                key, response = zip(*annotated, strict=True)
+                by_corpus[name] = score_documents(key, response, compute=self.metric.compute)
+        prefixed = len(by_corpus) > 1
+        scores = {f"{name}_" * prefixed + k: value for name, own in by_corpus.items() for k, value in own.items()}
+        if by_corpus:
+            scores["conll_f1"] = fmean(own.get("conll_f1", own.get("gap_f1", 0.0)) for own in by_corpus.values())
+        return scores

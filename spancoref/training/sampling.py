@@ -1,0 +1,167 @@
+"""Cut the training documents into the examples of each epoch: crops of long ones and packs of short ones."""
+
+import logging
+import random
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from torch.utils.data import Dataset
+
+from ..data import Document
+from ..errors import InputError
+from ..model.loss import Annotation, Example
+from ..model.modeling_coref import CorefModel
+from ..model.passage import Passage
+from ..model.windows import Subwords
+from .arguments import DataArguments
+from .corpora import Corpus
+
+logger = logging.getLogger(__name__)
+
+_CROP_SIZES = (0.35, 0.6, 0.9, 2.15)  # relative to the mean: many cheap steps, and some that see far back
+
+
+@dataclass
+class _Text:
+    """Words, with every annotation that the corpora have of them."""
+
+    passage: Passage
+    subwords: Subwords
+    annotations: list[Annotation] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.subwords.ids)
+
+
+_Piece = tuple[_Text, tuple[int, int] | None]  # a text, and the words of it to use
+
+
+class TrainingSet(Dataset[list[Example]]):
+    """Every epoch has the same length and new crops. They follow from the seed, so that resuming is exact."""
+
+    def __init__(self, corpora: list[Corpus], model: CorefModel, args: DataArguments, seed: int) -> None:
+        self.model = model
+        self.args = args
+        self.seed = seed
+        self._shared: dict[tuple[str, str], _Text] = {}
+        self._sources = [(corpus, self._prepare(corpus)) for corpus in corpora if corpus.train]
+        self._passes: dict[tuple[int, int], list[list[_Piece]]] = {}
+        self.set_epoch(0)
+        if not self._items:
+            raise InputError("the training documents have no words")
+
+    def _prepare(self, corpus: Corpus) -> list[list[_Text]]:
+        """The corpus's groups of texts, less those whose words an earlier corpus has."""
+        if corpus.partial and not corpus.args.scheme:
+            schemes = list(range(len(self.model.schemes)))  # which name a pronoun means holds under any rules
+        else:
+            schemes = [self.model.schemes.index(self.model.check_scheme(corpus.args.scheme))]
+        groups, own, unreachable = [], {}, Counter[str]()
+        for documents in corpus.groups():
+            group = []
+            for document in filter(lambda document: document.sentences, documents):
+                key = (document.id, " ".join(document.words))
+                text = self._shared.get(key)
+                if text is None:
+                    passage = document.passage()
+                    text = own[key] = _Text(passage, self.model.cutter.subwords(passage))
+                    group.append(text)
+                # Reversed, so that a span in two clusters belongs to the first, as it does for the scorer.
+                entity_of = {s: n for n, cluster in reversed(list(enumerate(document.clusters))) for s in cluster}
+                text.annotations += [Annotation(entity_of, scheme, corpus.partial) for scheme in schemes]
+                if not corpus.partial:
+                    unreachable += self._unreachable(document, text)
+            groups += [group] if group else []
+        self._shared.update(own)
+
+        mentions = sum(len(document.mentions) for document in corpus.train)
+        causes = "".join(f"; {count} {cause}" for cause, count in unreachable.most_common())
+        message = "Training on %s: %d documents, %d mentions, of which %d can't be reached%s."
+        logger.info(message, corpus.name or "the data", len(corpus.train), mentions, unreachable.total(), causes)
+        return groups
+
+    def _unreachable(self, document: Document, text: _Text) -> Counter[str]:
+        """Count the gold mentions that are no candidates, by cause."""
+        passage, config, causes = text.passage, self.model.config, Counter[str]()
+        window_starts = [w.start for w in self.model.cutter.cut(passage, text.subwords, config.window_length)]
+        for start, end in document.mentions:
+            if end - start >= config.max_span_width:
+                causes[f"wider than {config.max_span_width} words"] += 1
+            elif passage.sentence_of[start] != passage.sentence_of[end]:
+                causes["across sentences"] += 1
+            elif not (
+                self.model.head.can_bound(passage.words[start]) and self.model.head.can_bound(passage.words[end])
+            ):
+                causes["with punctuation at an end"] += 1
+            elif bisect_left(window_starts, start + 1) != bisect_left(window_starts, end + 1):
+                causes["across windows"] += 1
+        return causes
+
+    def set_epoch(self, epoch: int) -> None:
+        self._epoch = epoch
+        self._items: list[list[_Piece]] = []
+        for source, (corpus, groups) in enumerate(self._sources):
+            if groups:
+                # Epochs take their share from one pass through the corpus after another.
+                length = len(self._pass(source, 0))
+                share = max(1, round(corpus.args.weight * length))
+                self._items += [
+                    self._pass(source, i // length)[i % length] for i in range(epoch * share, (epoch + 1) * share)
+                ]
+        self._passes = {key: items for key, items in self._passes.items() if key[1] == 0}
+
+    def _pass(self, source: int, number: int) -> list[list[_Piece]]:
+        if (source, number) not in self._passes:
+            generator = random.Random(f"{self.seed} {source} {number}")
+            items, short = [], []
+            for group in self._sources[source][1]:
+                if sum(text.size for text in group) <= self.args.pack_subwords:
+                    short.append(group)
+                else:
+                    items += [[(text, words)] for text in group for words in self._crops(text, generator)]
+            items += self._packs(short, generator)
+            generator.shuffle(items)
+            self._passes[source, number] = items
+        return self._passes[source, number]
+
+    def _crops(self, text: _Text, generator: random.Random) -> list[tuple[int, int]]:
+        """Split all the words into crops of unequal size, always as many, that start with sentences if they can."""
+        words = len(text.passage)
+        count = min(max(1, round(text.size / self.args.crop_subwords)), words)
+        offset = generator.randrange(len(_CROP_SIZES))
+        sizes = [_CROP_SIZES[(offset + i) % len(_CROP_SIZES)] * generator.uniform(0.8, 1.2) for i in range(count)]
+        generator.shuffle(sizes)
+        bounds, starts = [0], text.passage.sentence_starts
+        for left, reached in zip(range(count - 1, 0, -1), accumulate(sizes), strict=False):
+            target = round(words * reached / sum(sizes))
+            sentence = starts[min(bisect_left(starts, target), len(starts) - 1)]
+            cut = sentence if abs(sentence - target) < words / count / 4 else target
+            bounds.append(min(max(cut, bounds[-1] + 1), words - left))
+        return list(pairwise([*bounds, words]))
+
+    def _packs(self, groups: list[list[_Text]], generator: random.Random) -> list[list[_Piece]]:
+        def size(group: list[_Text]) -> tuple[int, int]:
+            return max(text.size for text in group), len(group)
+
+        # Only groups of equal size change places between passes, so the number of packs stays the same.
+        packs: list[list[_Piece]] = []
+        for group in sorted(generator.sample(groups, len(groups)), key=size):
+            if not packs or (len(packs[-1]) + len(group)) * size(group)[0] > self.args.pack_subwords:
+                packs.append([])
+            packs[-1] += [(text, None) for text in group]
+        return packs
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, index: int) -> list[Example]:
+        hides_speakers = random.Random(f"{self.seed} {self._epoch} {index}").random() < self.args.speaker_dropout
+        examples = []
+        for text, words in self._items[index]:
+            passage = text.passage.without_speakers() if hides_speakers and text.passage.speakers else text.passage
+            windows = self.model.cutter.cut(passage, text.subwords, self.model.config.window_length, words)
+            examples.append(Example(windows, text.annotations))
+        return examples
