@@ -1,0 +1,5 @@
+"""The `spancoref` command."""
+
+from .commands import main
+
+__all__ = ["main"]

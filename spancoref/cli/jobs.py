@@ -1,0 +1,105 @@
+"""Read what `spancoref resolve` is given, one text at a time, and resolve it in chunks."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..data import Document, jsonlines, read_documents
+from ..data.corpus import format_of
+from ..data.files import STANDARD_STREAM, check_text, raw_lines, read_text
+from ..errors import InputError
+from ..model.inputs import MAX_CHARACTERS, check_length
+from ..model.words import split_text
+
+_CHUNK_CHARACTERS = 100_000  # enough to sort into even batches, and little to lose in an interruption
+_CHUNK_JOBS = 512
+
+
+@dataclass(frozen=True)
+class Job:
+    document: Document
+    record: dict[str, Any] | None = None  # the jsonlines record, whose fields the output keeps
+
+
+class JobReader:
+    """Texts from plain files, jsonlines records and corpus files. A bad record is reported and passed over."""
+
+    def __init__(self, files: Sequence[Path], text: str | None, text_field: str | None) -> None:
+        for file in files:
+            if file != STANDARD_STREAM and not file.exists():
+                raise InputError("no such file", file)
+        self.text = text
+        self.text_field = text_field
+        self.files = [inner for file in files for inner in self._expand(file)]
+        self.bad_records = 0
+
+    @staticmethod
+    def _expand(path: Path) -> list[Path]:
+        if not path.is_dir():
+            return [path]
+        files = [file for file in sorted(path.rglob("*")) if file.is_file()]
+        return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+    def holds_records(self, file: Path) -> bool:
+        return format_of(file) == "jsonlines" or (self.text_field is not None and format_of(file) is None)
+
+    def __iter__(self) -> Iterator[Job]:
+        if self.text is not None:
+            yield Job(text_document("text", self.text, "--text"))
+        for file in self.files:
+            if self.holds_records(file):
+                yield from self._records(file)
+            elif format_of(file):
+                yield from map(Job, read_documents(file))
+            elif (
+                file.is_file() and file.stat().st_size > 4 * MAX_CHARACTERS
+            ):  # too long in any script, so don't read it
+                raise InputError(
+                    f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it into parts", file
+                )
+            else:
+                yield Job(text_document("stdin" if file == STANDARD_STREAM else file.name, read_text(file), file))
+
+    def _records(self, file: Path) -> Iterator[Job]:
+        for number, line in raw_lines(file):
+            if not line.strip():
+                continue
+            try:
+                record = jsonlines.parse_object(check_text(line, file, number).removeprefix("\ufeff"), file, number)
+                yield Job(record_document(record, self.text_field, str(file), number), record)
+            except InputError as error:
+                self.bad_records += 1
+                print(f"skipped: {error}", file=sys.stderr)
+
+
+def text_document(id: str, text: str, place: object, line: int | None = None) -> Document:
+    try:
+        check_length(len(text))
+    except ValueError as error:
+        raise InputError(str(error), place, line) from error
+    return Document.from_passage(id, split_text(text), [], annotated=False)
+
+
+def record_document(record: dict[str, Any], text_field: str | None, path: str, line: int) -> Document:
+    """The record's text; or its words, if it has them and no text field is named."""
+    if text_field is None and jsonlines.has_words(record):
+        return next(jsonlines.from_records([(line, {**record, "clusters": None})], path))
+    text = record.get(text_field or "text")
+    if not isinstance(text, str):
+        raise InputError(f"no string in the field {text_field or 'text'!r}; --text-field names another", path, line)
+    return text_document(jsonlines.record_id(record, path, line), text, path, line)
+
+
+def in_chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    chunk: list[Job] = []
+    size = 0
+    for job in jobs:
+        chunk.append(job)
+        size += sum(map(len, job.document.words))
+        if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_JOBS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,46 @@
+"""An output file that an interrupted run goes on with."""
+
+import gzip
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from ..data.files import is_gzipped, write_whole
+
+
+class ResumableOutput:
+    """Grows as `PATH.partial`, with `PATH.progress` saying how much of that is whole; `PATH` appears at the end.
+
+    `task` describes the inputs and options. What a different task left behind is discarded.
+    """
+
+    def __init__(self, path: Path, task: Any) -> None:
+        self.path = path
+        self.partial = path.with_name(f"{path.name}.partial")
+        self.progress = path.with_name(f"{path.name}.progress")
+        self.state = {"task": json.loads(json.dumps(task)), "records": 0, "bytes": 0}
+        if self.progress.exists() and self.partial.exists():
+            saved = json.loads(self.progress.read_text(encoding="utf-8"))
+            if saved["task"] == self.state["task"] and saved["bytes"] <= self.partial.stat().st_size:
+                self.state = saved
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with self.partial.open("ab") as file:
+            file.truncate(self.state["bytes"])  # whatever came after the last whole chunk is done again
+
+    @property
+    def records(self) -> int:
+        return self.state["records"]
+
+    def append(self, text: str, records: int) -> None:
+        with self.partial.open("ab") as file:
+            file.write(gzip.compress(text.encode()) if is_gzipped(self.path) else text.encode())  # gzip members add up
+            file.flush()
+            os.fsync(file.fileno())
+            self.state.update(records=self.records + records, bytes=file.tell())
+        with write_whole(self.progress) as progress:
+            json.dump(self.state, progress)
+
+    def finish(self) -> None:
+        self.partial.replace(self.path.resolve())
+        self.progress.unlink(missing_ok=True)
