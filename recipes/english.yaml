@@ -1,6 +1,10 @@
-# The bundled English model: three schemes from five corpora, sized for two CPU cores.
-# Run recipes/litbank.yaml first. output/english/adapter/ is then what spancoref/pretrained/default/ holds.
-model_name_or_path: output/litbank/adapter
+# The bundled English model: three schemes from five corpora, sized for a CPU.
+# output/english/adapter/ is then what spancoref/pretrained/default/ holds.
+model_name_or_path: FacebookAI/roberta-base
+head_type: long
+standardize_states: true
+lora_rank: 32
+frozen_layers: 4
 encoder_dropout: 0.0
 
 corpora:
@@ -14,7 +18,7 @@ corpora:
     scheme: litbank
     train_file: $COREF_DATA/litbank/train
     validation_file: $COREF_DATA/litbank/dev
-    weight: 0.4
+    weight: 0.75
   - corpus_name: ontogum  # GUM's words, so it shares GUM's passes of the encoder
     credit: OntoGUM, Zhu, Pradhan and Zeldes 2021, CC BY 4.0
     scheme: ontonotes
@@ -25,25 +29,25 @@ corpora:
     credit: GAP, Webster et al. 2018, Apache-2.0
     train_file: $COREF_DATA/gap/gap-development.tsv
     validation_fraction: 0.05
-    weight: 0.4
+    weight: 0.3
   - corpus_name: winogrande
     credit: WinoGrande 1.1, Sakaguchi et al. 2019, CC BY
     train_file: $COREF_DATA/winogrande_coref/train.parquet
     validation_fraction: 0
     partial: true
     group_twins: true
-    weight: 0.025
-crop_subwords: 680
+    weight: 0.01
+crop_subwords: 600
 pack_subwords: 600
 speaker_dropout: 0.4
 
 output_dir: output/english
 do_train: true
-eval_strategy: "no"
+eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
 bf16: true
 per_device_train_batch_size: 1
-learning_rate: 5.0e-4
+learning_rate: 6.0e-4
 head_learning_rate: 6.0e-4
 adam_beta2: 0.98
-warmup_steps: 0.03
-num_train_epochs: 6
+warmup_steps: 0.02
+num_train_epochs: 4

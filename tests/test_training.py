@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 import torch
 from safetensors.torch import load_file
-from tiny import ROOT, SAMPLE, TEXTS, make_model
+from tiny import ROOT, SAMPLE, TEXTS, example, make_model
 
 import run_coref
 import spancoref
@@ -297,3 +297,13 @@ def test_two_processes_train_and_score_as_one_does(settings, tmp_path):
     assert alone["predict_mention_f1"] > 0
     assert [d.id for d in read_documents(tmp_path / "two/predictions.jsonl")] == [f"d{n}" for n in sizes]
     torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "run"))
+
+
+def test_standardized_states_are_centred_and_saved(train, tmp_path):
+    train(standardize_states=True, lora_rank=2, learning_rate=0, max_steps=1, eval_strategy="no")
+    for folder in (tmp_path / "run", tmp_path / "run/adapter"):
+        model = spancoref.load(folder, precision="fp32")
+        inputs = [model.cutter.pad(example(model, text).windows) for text in TEXTS]
+        states = torch.cat([model(**batch).last_hidden_state[0] for batch in inputs])
+        assert states.mean(0).abs().max() < 0.02
+        assert states.std(0).tolist() == pytest.approx([0.5] * 32, abs=0.02)

@@ -90,9 +90,12 @@ class Head(nn.Module):
     sums_over_entities: bool  # join the entity with the most summed probability, not the best single antecedent
     anaphors_per_block: int  # scored at once when predicting, which bounds memory
 
-    def __init__(self, config: CorefConfig) -> None:
+    def __init__(self, config: CorefConfig, hidden_size: int) -> None:
         super().__init__()
         self.config = config
+        # The states' offset and scale. They are 0 and 1 unless training standardized the states.
+        self.state_mean = nn.Buffer(torch.zeros(hidden_size))
+        self.state_scale = nn.Buffer(torch.ones(hidden_size))
 
     def can_bound(self, word: str) -> bool:
         """Whether a candidate may start or end with `word`."""

@@ -31,7 +31,7 @@ class LongHead(Head):
     anaphors_per_block = 64
 
     def __init__(self, config: CorefConfig, hidden_size: int) -> None:
-        super().__init__(config)
+        super().__init__(config, hidden_size)
         self.dropout = nn.Dropout(config.head_dropout)
         self.mention_first = nn.Linear(hidden_size, config.ffnn_size)
         self.mention_last = nn.Linear(hidden_size, config.ffnn_size, bias=False)
@@ -146,7 +146,7 @@ class LongHead(Head):
 
         # A doubtful mention is a doubtful end of a link. Detached, so that mention scores stay probabilities.
         scores = scores + self._doubt(anaphors, scheme)[:, None] + self._doubt(antecedents, scheme)[None]
-        return torch.cat([_FEATURE_GAIN * new_entity.float(), scores.masked_fill(distances <= 0, -math.inf)], 1)
+        return torch.cat([new_entity.float(), scores.masked_fill(distances <= 0, -math.inf)], 1)
 
     def _doubt(self, mentions: Mentions, scheme: int) -> Tensor:
         # Training also links gold spans that score far too low to be kept when predicting.

@@ -153,7 +153,8 @@ class CorefModel(Resolver, PreTrainedModel):
     def forward(self, input_ids: Tensor, attention_mask: Tensor, examples: Sequence[Example] = ()) -> CorefOutput:
         """Encode [windows, subwords]. With the `examples` that the windows belong to, in order, give the loss."""
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        states = states.to(next(self.head.parameters()).dtype)  # the encoder may run in a lower precision
+        states = states.to(self.head.state_mean.dtype)  # the encoder may run in a lower precision
+        states = (states - self.head.state_mean) * self.head.state_scale
         loss = batch_loss(self.head, states, examples) if examples else None
         return CorefOutput(loss=loss, last_hidden_state=states)
 

@@ -25,7 +25,7 @@ class ReferenceHead(Head):
     anaphors_per_block = 16
 
     def __init__(self, config: CorefConfig, hidden_size: int) -> None:
-        super().__init__(config)
+        super().__init__(config, hidden_size)
         self.span_size = 3 * hidden_size + config.feature_size
         self.dropout = nn.Dropout(config.head_dropout)
         self.pooling = nn.Linear(hidden_size, 1, bias=False)

@@ -44,6 +44,9 @@ class ModelArguments:
     mention_threshold: float | None = _option(None, "The logit above which the long head links a span.")
     mention_loss_weight: float | None = _option(None, "λ, the weight of the mention loss.")
     rewrite_threshold: float | None = _option(None, "The confidence that `rewrite` will need by default.")
+    standardize_states: bool = _option(
+        False, "Have a new head read the encoder's states centred and scaled, so that it learns in fewer steps."
+    )
     encoder_dropout: float | None = _option(None, "Replaces the encoder's dropout rates. 0 is much faster on a CPU.")
     lora_rank: int | None = _option(
         None, "Train LoRA matrices of this rank, not the encoder. An adapter keeps its rank."
@@ -116,12 +119,12 @@ class CorefTrainingArguments(TrainingArguments):
     ddp_find_unused_parameters: bool | None = _option(True, "A batch without mentions leaves the pair scorer unused.")
 
     def __post_init__(self) -> None:
-        # Both must be settled before TrainingArguments checks them.
-        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        # These must be settled before TrainingArguments checks them.
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         if self.bf16 and self.use_cpu and not has_bf16(torch.device("cpu")):
             warnings.warn("This processor has no bf16 instructions, so training runs in fp32.", stacklevel=2)
-            self.bf16 = False
-        self.dataloader_pin_memory = self.dataloader_pin_memory and not self.use_cpu
+            self.bf16: bool = False
+        self.dataloader_pin_memory: bool = self.dataloader_pin_memory and not self.use_cpu
         self.remove_unused_columns = False
         super().__post_init__()
 
@@ -138,7 +141,7 @@ def parse_arguments(argv: list[str] | None = None) -> tuple[ModelArguments, Data
     """With no data named, the recipe is that of the bundled sample."""
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = HfArgumentParser(
-        [ModelArguments, DataArguments, CorefTrainingArguments],  # type: ignore[list-item]
+        [ModelArguments, DataArguments, CorefTrainingArguments],
         usage="%(prog)s [RECIPE.yaml] [--flag value ...]",
         allow_abbrev=False,
     )

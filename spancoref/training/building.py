@@ -22,6 +22,8 @@ _OTHER_SETTINGS = (
     "window_length", "context_length", "max_spans", "spans_per_word", "head_dropout", "mention_threshold",
     "mention_loss_weight", "rewrite_threshold",
 )  # fmt: skip
+_WINDOWS_TO_MEASURE = 16
+_STATE_DEVIATION = 0.5
 
 
 def build_model(
@@ -35,6 +37,8 @@ def build_model(
     if is_new and not run.do_train:
         raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
     _set_schemes(model, corpora, is_new)
+    if is_new and args.standardize_states:
+        _standardize_states(model, corpora)
     if args.encoder_dropout is not None:
         _set_dropout(model, args.encoder_dropout)
 
@@ -91,6 +95,22 @@ def _set_schemes(model: CorefModel, corpora: list[Corpus], is_new: bool) -> None
                     "The training data marks no singletons; `--singletons false` predicts none.", stacklevel=2
                 )
     model.config.schemes_without_singletons = sorted(without)
+
+
+@torch.no_grad()
+def _standardize_states(model: CorefModel, corpora: list[Corpus]) -> None:
+    """Most of a RoBERTa state is one offset that all states share, and it drowns the head's gradients."""
+    documents = [document for corpus in corpora if not corpus.partial for document in corpus.train]
+    documents = [d for d in documents or [d for corpus in corpora for d in corpus.train] if d.sentences]
+    states = []
+    for document in documents[:: max(1, len(documents) // _WINDOWS_TO_MEASURE)]:
+        passage = document.passage()
+        window = model.cutter.cut(passage, model.cutter.subwords(passage), model.config.window_length)[0]
+        states.append(model(**model.cutter.pad([window])).last_hidden_state[0])  # [subwords, hidden]
+    if states:
+        deviation, mean = torch.std_mean(torch.cat(states), 0)
+        model.head.state_mean.copy_(mean)
+        model.head.state_scale.copy_(_STATE_DEVIATION / deviation.clamp(min=0.01))
 
 
 def _set_dropout(model: CorefModel, rate: float) -> None:

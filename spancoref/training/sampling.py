@@ -116,7 +116,8 @@ class TrainingSet(Dataset[list[Example]]):
     def _pass(self, source: int, number: int) -> list[list[_Piece]]:
         if (source, number) not in self._passes:
             generator = random.Random(f"{self.seed} {source} {number}")
-            items, short = [], []
+            items: list[list[_Piece]] = []
+            short = []
             for group in self._sources[source][1]:
                 if sum(text.size for text in group) <= self.args.pack_subwords:
                     short.append(group)

@@ -31,6 +31,7 @@ class _NewCropsEachEpoch(TrainerCallback):
 class CorefTrainer(Trainer):
     args: CorefTrainingArguments
     model: CorefModel
+    optimizer: torch.optim.Optimizer | None
 
     def __init__(self, args: CorefTrainingArguments, encoder_fingerprint: str | None = None, **options: Any) -> None:
         if args.n_gpu > 1:
@@ -42,7 +43,7 @@ class CorefTrainer(Trainer):
             args.metric_for_best_model = args.metric_for_best_model or "conll_f1"
             args.greater_is_better = args.greater_is_better is not False
             if args.save_strategy != SaveStrategy.NO:  # the best evaluation needs its checkpoint
-                args.save_strategy, args.save_steps = SaveStrategy(args.eval_strategy.value), args.eval_steps or 0
+                args.save_strategy, args.save_steps = SaveStrategy(args.eval_strategy), args.eval_steps or 0
                 args.load_best_model_at_end = True
         args.restore_callback_states_from_checkpoint = True  # patience that is used up stays used up
         # The finished folder is uploaded with its own model card; Trainer would push checkpoints and write another.
