@@ -55,7 +55,7 @@ def summarise(documents: Iterable[Mapping[str, float]]) -> dict[str, float]:
         for name, value in counts.items():
             totals[name] += value
 
-    scores = {}
+    scores: dict[str, float] = {}
     for metric in METRICS:
         if metric == "blanc":
             # The mean over both kinds of link, or over the one kind that the key has.

@@ -89,4 +89,4 @@ def test_bootstrap_intervals_match_the_binomial():
 def test_the_report_lists_the_worst_document_first():
     good = Document("good", SENTENCES, GOLD.clusters)
     text = Page("".join(render_report("Report", [good, GOLD], [good, PREDICTED]))).text
-    assert text.index("poor missed mention: 1") < text.index("100.0 good no errors")
+    assert text.index(" poor ") < text.index("missed mention: 1") < text.index("100.0 good no errors")

@@ -66,7 +66,8 @@ def read_documents(path: str | os.PathLike[str]) -> list[Document]:
 
 
 def _corpus_files(folder: Path) -> list[Path]:
-    files, skipped = [], []
+    files: list[Path] = []
+    skipped: list[Path] = []
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
         if hidden or file.is_dir() or file.name.upper().startswith(("README", "LICENSE", "LICENCE")):

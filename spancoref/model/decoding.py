@@ -1,12 +1,18 @@
 """Link a passage's mentions from left to right, against a memory of bounded size."""
 
+from collections import defaultdict
+from operator import itemgetter
+
 import torch
-from torch import Tensor
 
 from .entity_memory import EntityMemory
 from .head import Head, Mentions
+from .lexicon import Name
+from .names import NameRegistry
 from .passage import Passage
 from .resolution import Resolution, ResolvedMention
+
+_TINY = 1e-7  # a probability too small to change any decision
 
 
 class Linker:
@@ -18,6 +24,7 @@ class Linker:
         self.threshold = threshold
         self.resolution: Resolution = []
         self.memory = EntityMemory(passage, head.config.recent_mentions, head.config.remembered_mentions)
+        self.names = NameRegistry(passage) if head.sums_over_entities else None
         self.antecedents: Mentions | None = None
         self.positions: list[int] = []  # of `antecedents` in `resolution`
 
@@ -33,31 +40,39 @@ class Linker:
         scores = self.head.score_pairs(block, antecedents, order[known:, None] - order[None], self.scheme)
         probabilities = scores.softmax(1).cpu()  # [block, 1 + antecedents]
 
-        # An entity's slot is the column of its first mention in memory; slot 0 is "no antecedent".
-        slot_of: dict[int, int] = {}
-        slots = torch.arange(1 + len(positions))
-        slots[1 : 1 + known] = slots.new_tensor(
-            [slot_of.setdefault(self.resolution[position].entity, 1 + i) for i, position in enumerate(self.positions)]
-        )
-        for row, (span, score) in enumerate(zip(block.spans, block.scores.sigmoid().tolist(), strict=True)):
-            column, probability = self._choose(probabilities[row], slots)
-            if column > 0 and probability >= self.threshold:
-                antecedent = self.resolution[positions[column - 1]]
+        candidates = [self.resolution[position] for position in self.positions]
+        for row, span, score in zip(probabilities.tolist(), block.spans, block.scores.sigmoid().tolist(), strict=True):
+            name = self.names.name_at(span) if self.names else None
+            antecedent, probability = self._choose(row, candidates, name)
+            if antecedent and probability >= self.threshold:
                 mention = ResolvedMention(span, score, antecedent.entity, antecedent.span, probability)
-                slots[1 + known + row] = slots[column]
             else:
                 mention = ResolvedMention(span, score, entity=len(self.resolution))
+            candidates.append(mention)
             self.resolution.append(mention)
             self.memory.notice(mention)
+            if self.names and name:
+                self.names.notice(name, mention)
 
         kept = self.memory.keep(positions, self.resolution)
         self.antecedents = antecedents.select(kept)
         self.positions = [positions[row] for row in kept]
 
-    def _choose(self, probabilities: Tensor, slots: Tensor) -> tuple[int, float]:
-        """The column of the antecedent (0 for none), and the probability of that decision."""
+    def _choose(
+        self, probabilities: list[float], candidates: Resolution, name: Name | None
+    ) -> tuple[ResolvedMention | None, float]:
+        """The antecedent, if any, and the probability of that decision. `probabilities` starts with "none"."""
+        options = [(p, mention) for p, mention in zip(probabilities, [None, *candidates], strict=False) if p > _TINY]
         if not self.head.sums_over_entities:
-            column = int(probabilities.argmax())
-            return column, float(probabilities[column])
-        total, slot = torch.bincount(slots, probabilities).max(0)
-        return int((probabilities * (slots == slot)).argmax()), min(1.0, float(total))
+            probability, antecedent = max(options, key=itemgetter(0), default=(0.0, None))
+            return antecedent, probability
+        if self.names and name:
+            options = self.names.reweigh(name, options, candidates)
+        totals: defaultdict[int | None, float] = defaultdict(float)
+        for probability, mention in options:
+            totals[mention and mention.entity] += probability
+        entity = max(totals, key=totals.__getitem__, default=None)
+        if entity is None:
+            return None, totals[None]
+        _, antecedent = max((o for o in options if o[1] and o[1].entity == entity), key=itemgetter(0))
+        return antecedent, min(1.0, totals[entity])

@@ -45,7 +45,7 @@ def read_inputs(text: Any, sentences: Any, speakers: Any, mentions: Any) -> Inpu
             raise ValueError(f"For a list of {len(items)} inputs, `{name}` holds one list for each.")
         return list(value)
 
-    read = _from_sentences if is_split else _from_text
+    read: Any = _from_sentences if is_split else _from_text
     pairs = [
         read(*args) for args in zip(items, for_each(speakers, "speakers"), for_each(mentions, "mentions"), strict=True)
     ]

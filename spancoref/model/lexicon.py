@@ -1,6 +1,7 @@
 """What the models know about English words without learning it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 
 
@@ -74,3 +75,48 @@ def is_plural(words: Sequence[str]) -> bool:
     head = words[end].lower()
     regular = head.endswith("s") and not head.endswith(("ss", "us", "is"))
     return regular or head in _IRREGULAR_PLURALS or head.endswith(("smen", "emen")) or "and" in words[:end]
+
+
+TITLES = {
+    title: kind
+    for kind, titles in {
+        Kind.MASCULINE: "mr mister sir lord master monsieur herr signor don king prince duke uncle",
+        Kind.FEMININE: "mrs miss ms lady madam madame mademoiselle mistress dame queen princess duchess aunt",
+        Kind.NAME: "dr doctor professor prof captain colonel major general president senator judge reverend rev",
+    }.items()
+    for title in titles.split()
+}
+_LONGEST_NAME = 6  # words
+
+
+@dataclass(frozen=True)
+class Name:
+    """A proper name in lower case and without full stops."""
+
+    title: str
+    words: tuple[str, ...]
+
+    @property
+    def gender(self) -> Kind | None:
+        return TITLES[self.title] if self.title and TITLES[self.title].is_pronoun else None
+
+    def contradicts(self, other: "Name") -> bool:
+        """`Mr. Bell` is not `Mrs. Bell`."""
+        return bool(self.gender and other.gender and self.gender != other.gender)
+
+    def resembles(self, other: "Name") -> bool:
+        """Whether the two share a word, or one is the other's initials."""
+        short, long = sorted((self.words, other.words), key=len)
+        return not set(short).isdisjoint(long) or short == ("".join(word[0] for word in long),)
+
+
+def read_name(words: Sequence[str]) -> Name | None:
+    """The name that a phrase consists of, if it is capitalised words and nothing else."""
+    words = [word for word in words if word not in POSSESSIVE_MARKS and word.strip(".")]
+    if not 0 < len(words) <= _LONGEST_NAME or not all(word[0].isupper() for word in words):
+        return None
+    lower = [word.lower().replace(".", "") for word in words]
+    if lower[0] in FUNCTION_WORDS or kind_of(words).is_pronoun or (len(lower) == 1 and lower[0] in TITLES):
+        return None
+    title = lower.pop(0) if lower[0] in TITLES else ""
+    return Name(title, tuple(lower))

@@ -38,10 +38,10 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str:
 def confident_clusters(resolution: Resolution, threshold: float) -> list[list[Span]]:
     """Cut every link below `threshold`, so that a pronoun takes only a name that sure links lead to."""
     cluster_of: dict[Span, list[Span]] = {}
-    clusters = []
+    clusters: list[list[Span]] = []
     for mention in resolution:
         if mention.antecedent in cluster_of and mention.probability >= threshold:
-            cluster = cluster_of[mention.antecedent]  # type: ignore[index]
+            cluster = cluster_of[mention.antecedent]
         else:
             clusters.append(cluster := [])
         cluster.append(mention.span)

@@ -1,0 +1,48 @@
+"""Names in long texts: the same name stays one entity, and two names stay two."""
+
+import pytest
+import torch
+from tiny import make_model, texts_of
+
+from spancoref.model.lexicon import read_name
+
+
+def link(phrases, weights, **settings):
+    """Link one mention a sentence, by a head that always gives "new" and the latest mention these two weights."""
+    model = make_model(head_type="long", **settings)
+
+    def score_pairs(anaphors, antecedents, distances, scheme):
+        table = torch.cat([torch.full((len(anaphors), 1), weights[0]), (distances == 1) * weights[1]], 1)
+        return table.log()
+
+    model.head.score_pairs = score_pairs
+    sentences, mentions = [], []
+    for phrase in phrases:
+        first = sum(map(len, sentences)) + 1
+        sentences.append(["see", *phrase.split(), "."])
+        mentions.append((first, first + len(phrase.split()) - 1))
+    return model.predict(sentences=sentences, mentions=mentions)
+
+
+def test_a_name_returns_to_its_entity_from_beyond_the_memory():
+    phrases = ["Ada"] + ["Ben"] * 60 + ["Ada"]
+    result = link(phrases, (0.4, 0.6), recent_mentions=4, remembered_mentions=0, window_length=32)
+    assert texts_of(result) == [["Ada"] * 2, ["Ben"] * 60]
+
+
+def test_titles_of_two_genders_never_merge_but_a_shorter_name_does():
+    result = link(["Mr. Bell", "Bell", "Mrs. Bell"], (0.01, 0.99))
+    assert texts_of(result) == [["Mr. Bell", "Bell"], ["Mrs. Bell"]]
+
+
+def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
+    assert texts_of(link(["Richard", "Rick"], (0.001, 0.999))) == [["Richard", "Rick"]]
+
+
+@pytest.mark.parametrize("phrase", ["the Bell", "The Times", "She", "I", "Sir", "old Bell", "Bell and Ada", "."])
+def test_what_is_no_bare_name(phrase):
+    assert read_name(phrase.split()) is None
+
+
+def test_spellings_of_one_name():
+    assert read_name(["Mr.", "Bell", "'s"]) == read_name(["MR", ".", "BELL"]) != read_name(["Bell"])
