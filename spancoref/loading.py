@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .baselines.rules import RuleResolver
 from .errors import InputError, first_line
+from .model.resolver import Resolver
 
 if TYPE_CHECKING:
     from .model.modeling_coref import CorefModel
 
 PRETRAINED = Path(__file__).parent / "pretrained"
 DEFAULT_MODEL = "default"
+RULES = "rules"
 _PRECISIONS = ("auto", "fp32", "bf16")
 
 
@@ -22,22 +25,28 @@ def load(
     device: str | None = None,
     precision: str = "auto",
     encoder: str | os.PathLike[str] | None = None,
-) -> "CorefModel":
+) -> Resolver:
     """Load a model, ready to `predict` and `rewrite`.
 
     Args:
-        model: A checkpoint or adapter folder, or a Hub id. By default the bundled English model.
+        model: A checkpoint or adapter folder, a Hub id, or `"rules"`. By default the bundled English model.
         device: A PyTorch device such as `"cpu"` or `"cuda:1"`. By default a CUDA GPU if there is one.
         precision: The encoder's: `"fp32"`, `"bf16"`, or `"auto"` for bf16 where the hardware has it.
         encoder: For an adapter, a folder with its encoder, where the Hub is out of reach.
     """
+    if precision not in _PRECISIONS:
+        raise InputError(f"unknown precision {precision!r}; choose from {', '.join(_PRECISIONS)}")
+    return RuleResolver() if model == RULES else load_span_model(model, device, precision, encoder)
+
+
+def load_span_model(
+    model: str | os.PathLike[str] | None, device: str | None, precision: str, encoder: str | os.PathLike[str] | None
+) -> "CorefModel":
     import torch
 
     from .acceleration import choose_device, has_bf16, use_bf16_encoder
     from .adapter import Adapter, is_adapter
 
-    if precision not in _PRECISIONS:
-        raise InputError(f"unknown precision {precision!r}; choose from {', '.join(_PRECISIONS)}")
     place = choose_device(device)
     name = locate(os.fspath(model or DEFAULT_MODEL))
     with torch.random.fork_rng([]):  # building a head draws random numbers, and the caller's seed is theirs

@@ -10,7 +10,7 @@ import coref_metric
 
 from .errors import InputError
 from .hub import set_space_variable, upload_folder
-from .loading import DEFAULT_MODEL, load, locate, quiet_loading
+from .loading import DEFAULT_MODEL, RULES, load_span_model, locate, quiet_loading
 
 MODEL_VARIABLE = "SPANCOREF_MODEL"  # names the checkpoint that the demo serves
 
@@ -19,7 +19,9 @@ def export_checkpoint(folder: Path, model: str | None = None, encoder: Path | No
     """Write weights, tokenizer, code and model card to `folder`, all or nothing."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("exists and is not an empty folder", folder)
-    loaded = load(model, device="cpu", precision="fp32", encoder=encoder)
+    if model == RULES:
+        raise InputError("the rules have no weights to export")
+    loaded = load_span_model(model, "cpu", "fp32", encoder)
     folder.resolve().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.resolve().parent) as scratch:
         draft = Path(scratch) / "checkpoint"

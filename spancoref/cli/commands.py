@@ -28,7 +28,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Model = Annotated[str | None, Option(help="A checkpoint or adapter folder, or a Hub id. Default: the bundled model.")]
+Model = Annotated[
+    str | None, Option(help="A checkpoint or adapter folder, a Hub id, or rules. Default: the bundled model.")
+]
 Scheme = Annotated[str | None, Option(help="The annotation rules to follow: gum (default), litbank or ontonotes.")]
 Device = Annotated[str | None, Option(help="A PyTorch device such as cpu or cuda:0. Default: a GPU if there is one.")]
 Precision = Annotated[str, Option(help="auto, fp32 or bf16.")]
