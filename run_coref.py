@@ -13,11 +13,11 @@ from pathlib import Path
 from transformers import set_seed
 from transformers.trainer_utils import get_last_checkpoint
 
-from spancoref.acceleration import keep_freed_memory
+from spancoref.acceleration import keep_freed_memory, share_cores
 from spancoref.data.corpus import own_format, suffix_of, write_documents
 from spancoref.errors import InputError, one_line_messages
 from spancoref.hub import upload_folder
-from spancoref.training.arguments import SAMPLE, parse_arguments, use_every_core
+from spancoref.training.arguments import SAMPLE, parse_arguments
 from spancoref.training.building import build_model
 from spancoref.training.collator import CorefCollator, PredictionSet
 from spancoref.training.corpora import load_corpora
@@ -38,7 +38,8 @@ TRAIN and DEV are files or folders in CoNLL-2012, CorefUD or jsonlines. recipes/
 
 def main(argv: list[str] | None = None) -> dict[str, float]:
     model_args, data_args, training_args = parse_arguments(argv)
-    use_every_core(training_args)
+    if training_args.use_cpu:
+        share_cores()
     set_seed(training_args.seed)
 
     corpora = load_corpora(data_args.corpora, training_args)

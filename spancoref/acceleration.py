@@ -1,6 +1,7 @@
 """Run an encoder as fast as the processor allows."""
 
 import ctypes
+import os
 import platform
 from typing import Any
 
@@ -65,6 +66,14 @@ def use_matmul_attention(encoder: PreTrainedModel) -> None:
         AttentionInterface.register(_ATTENTION, _matmul_attention)
         AttentionMaskInterface.register(_ATTENTION, eager_mask)
         encoder.set_attn_implementation(_ATTENTION)
+
+
+def share_cores() -> None:
+    """`accelerate launch` and `torchrun` set OMP_NUM_THREADS=1 where it is unset, which idles all cores but one."""
+    launched = "ACCELERATE_MIXED_PRECISION" in os.environ or "LOCAL_WORLD_SIZE" in os.environ
+    if launched and os.environ.get("OMP_NUM_THREADS") == "1":
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        torch.set_num_threads(max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1))))
 
 
 def keep_freed_memory() -> None:

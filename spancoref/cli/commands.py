@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +14,9 @@ from ..data.corpus import format_of, own_format
 from ..data.files import STANDARD_STREAM, write_whole
 from ..errors import InputError, one_line_messages
 from ..loading import load
-from .jobs import JobReader, in_chunks
+from .jobs import JobReader
 from .outputs import Format, Printer
-from .resumable import ResumableOutput
+from .running import resolve_all
 
 app = typer.Typer(
     help="Coreference resolution: which words in a text mean the same person or thing.",
@@ -66,31 +65,15 @@ def resolve(
     reader = JobReader(files or [STANDARD_STREAM] * (text is None), text, text_field)
     has_records = any(map(reader.holds_records, reader.files))
     format = format or Format.of(output) or (Format.jsonl if has_records else Format.text)
-    chunks = in_chunks(jobs := iter(reader))
-
-    resumable = None
-    all_on_disk = all(file.is_file() for file in reader.files) and (output.is_file() or not output.exists())
-    if has_records and format in (Format.jsonl, Format.rewrite) and output != STANDARD_STREAM and all_on_disk:
-        stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in reader.files]
-        resumable = ResumableOutput(output, [stamps, text, model, scheme, text_field, format, singletons, threshold])
-        if resumable.records:
-            print(f"Resuming after {resumable.records:,} records.", file=sys.stderr)
-        chunks = in_chunks(islice(jobs, resumable.records, None))
-    chunks = chain(list(islice(chunks, 1)), chunks)  # bad input is refused before the model loads
-
     colour = output == STANDARD_STREAM and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    printer = Printer(
-        load(model, device=device, precision=precision, encoder=encoder), scheme, singletons, threshold, colour
-    )
-    if resumable:
-        for chunk in chunks:
-            resumable.append("".join(printer.lines(printer.resolve(chunk), format)), len(chunk))
-        resumable.finish()
-    else:
-        with write_whole(output) as file:
-            file.writelines(printer.lines((item for chunk in chunks for item in printer.resolve(chunk)), format))
-    if reader.bad_records:
-        raise InputError(f"skipped {reader.bad_records} bad record(s); all the others are in the output")
+
+    def make_printer(default_device: str | None = None) -> Printer:
+        resolver = load(model, device=device or default_device, precision=precision, encoder=encoder)
+        return Printer(resolver, scheme, singletons, threshold, colour)
+
+    options = [model, scheme, text_field, singletons, threshold]
+    if bad_records := resolve_all(reader, output, format, options, make_printer):
+        raise InputError(f"skipped {bad_records} bad record(s); all the others are in the output")
 
 
 @app.command()

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..data import Document, jsonlines, read_documents
 from ..data.corpus import format_of
@@ -21,6 +21,9 @@ _CHUNK_JOBS = 512
 class Job:
     document: Document
     record: dict[str, Any] | None = None  # the jsonlines record, whose fields the output keeps
+
+
+_Item = TypeVar("_Item", bound=Job | None)
 
 
 class JobReader:
@@ -50,28 +53,28 @@ class JobReader:
             yield Job(text_document("text", self.text, "--text"))
         for file in self.files:
             if self.holds_records(file):
-                yield from self._records(file)
+                yield from filter(None, (self.parse_record(file, *line) for line in self.record_lines(file)))
             elif format_of(file):
                 yield from map(Job, read_documents(file))
-            elif (
-                file.is_file() and file.stat().st_size > 4 * MAX_CHARACTERS
-            ):  # too long in any script, so don't read it
+            elif file.is_file() and file.stat().st_size > 4 * MAX_CHARACTERS:  # too long in any script
                 raise InputError(
                     f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it into parts", file
                 )
             else:
                 yield Job(text_document("stdin" if file == STANDARD_STREAM else file.name, read_text(file), file))
 
-    def _records(self, file: Path) -> Iterator[Job]:
-        for number, line in raw_lines(file):
-            if not line.strip():
-                continue
-            try:
-                record = jsonlines.parse_object(check_text(line, file, number).removeprefix("\ufeff"), file, number)
-                yield Job(record_document(record, self.text_field, str(file), number), record)
-            except InputError as error:
-                self.bad_records += 1
-                print(f"skipped: {error}", file=sys.stderr)
+    @staticmethod
+    def record_lines(file: Path) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in raw_lines(file) if line.strip())
+
+    def parse_record(self, file: Path, number: int, line: str) -> Job | None:
+        try:
+            record = jsonlines.parse_object(check_text(line, file, number).removeprefix("\ufeff"), file, number)
+            return Job(record_document(record, self.text_field, str(file), number), record)
+        except InputError as error:
+            self.bad_records += 1
+            print(f"skipped: {error}", file=sys.stderr)
+            return None
 
 
 def text_document(id: str, text: str, place: object, line: int | None = None) -> Document:
@@ -92,12 +95,12 @@ def record_document(record: dict[str, Any], text_field: str | None, path: str, l
     return text_document(jsonlines.record_id(record, path, line), text, path, line)
 
 
-def in_chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    chunk: list[Job] = []
+def in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
+    chunk: list[_Item] = []
     size = 0
     for job in jobs:
         chunk.append(job)
-        size += sum(map(len, job.document.words))
+        size += sum(map(len, job.document.words)) if isinstance(job, Job) else 0
         if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_JOBS:
             yield chunk
             chunk, size = [], 0

@@ -17,7 +17,7 @@ class ResumableOutput:
 
     def __init__(self, path: Path, task: Any) -> None:
         self.path = path
-        self.partial = path.with_name(f"{path.name}.partial")
+        self.partial = self.partial_of(path)
         self.progress = path.with_name(f"{path.name}.progress")
         self.state = {"task": json.loads(json.dumps(task)), "records": 0, "bytes": 0}
         if self.progress.exists() and self.partial.exists():
@@ -27,6 +27,10 @@ class ResumableOutput:
         path.parent.mkdir(parents=True, exist_ok=True)
         with self.partial.open("ab") as file:
             file.truncate(self.state["bytes"])  # whatever came after the last whole chunk is done again
+
+    @staticmethod
+    def partial_of(path: Path) -> Path:
+        return path.with_name(f"{path.name}.partial")
 
     @property
     def records(self) -> int:
@@ -44,3 +48,7 @@ class ResumableOutput:
     def finish(self) -> None:
         self.partial.replace(self.path.resolve())
         self.progress.unlink(missing_ok=True)
+
+    def discard(self) -> None:
+        self.progress.unlink(missing_ok=True)
+        self.partial.unlink()

@@ -1,6 +1,5 @@
 """The arguments of `run_coref.py`, from flags, from a recipe, or from a recipe and flags that override it."""
 
-import os
 import sys
 import warnings
 from dataclasses import dataclass, field, fields
@@ -91,6 +90,7 @@ class CorpusArguments:
 class DataArguments(CorpusArguments):
     crop_subwords: int = _option(1024, "Longer documents are trained on in random crops of this mean size.")
     pack_subwords: int = _option(0, "Count short documents of like length, up to this many subwords, as one example.")
+    snippet_share: float = _option(0.0, "Also train on this share of the cropped text a few sentences at a time.")
     speaker_dropout: float = _option(0.0, "The share of crops whose speakers are hidden, as they are in raw text.")
 
     def __post_init__(self) -> None:
@@ -186,11 +186,3 @@ def _check_keys(settings: Any, known: set[str], path: Path | None) -> None:
         raise InputError("each of `corpora` maps argument names to values", path)
     if unknown := [str(key) for key in settings if key not in known]:
         raise InputError(f"unknown setting {', '.join(unknown)}; see --help", path)
-
-
-def use_every_core(training_args: TrainingArguments) -> None:
-    """`accelerate launch` and `torchrun` set OMP_NUM_THREADS=1 where it is unset, which idles all cores but one."""
-    launched = "ACCELERATE_MIXED_PRECISION" in os.environ or "LOCAL_WORLD_SIZE" in os.environ
-    if training_args.use_cpu and launched and os.environ.get("OMP_NUM_THREADS") == "1":
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        torch.set_num_threads(max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1))))
