@@ -7,7 +7,7 @@ from tiny import make_model, texts_of
 from spancoref.model.lexicon import read_name
 
 
-def link(phrases, weights, **settings):
+def link(phrases, weights, speakers=None, **settings):
     """Link one mention a sentence, by a head that always gives "new" and the latest mention these two weights."""
     model = make_model(head_type="long", **settings)
 
@@ -21,7 +21,7 @@ def link(phrases, weights, **settings):
         first = sum(map(len, sentences)) + 1
         sentences.append(["see", *phrase.split(), "."])
         mentions.append((first, first + len(phrase.split()) - 1))
-    return model.predict(sentences=sentences, mentions=mentions)
+    return model.predict(sentences=sentences, mentions=mentions, speakers=speakers)
 
 
 def test_a_name_returns_to_its_entity_from_beyond_the_memory():
@@ -46,3 +46,8 @@ def test_what_is_no_bare_name(phrase):
 
 def test_spellings_of_one_name():
     assert read_name(["Mr.", "Bell", "'s"]) == read_name(["MR", ".", "BELL"]) != read_name(["Bell"])
+
+
+def test_two_speakers_never_share_an_i():
+    assert texts_of(link(["I", "me", "I", "my"], (0.01, 0.99), speakers=list("AABB"))) == [["I", "me"], ["I", "my"]]
+    assert texts_of(link(["I", "me", "I", "my"], (0.01, 0.99))) == [["I", "me", "I", "my"]]

@@ -43,7 +43,7 @@ def profile(passage: Passage, span: Span) -> Profile:
     lower = tuple(word.lower() for word in words)
     kind, head = kind_of(words), head_index(words)
     if kind.is_pronoun:
-        gender = kind if kind in (Kind.MASCULINE, Kind.FEMININE) else None
+        gender: Kind | None = kind if kind in (Kind.MASCULINE, Kind.FEMININE) else None
         plural = None if kind == Kind.SECOND else kind in (Kind.FIRST_PLURAL, Kind.PLURAL)
         type = None if kind in (Kind.NEUTER, Kind.PLURAL) else EntityType.PERSON
         return Profile(span, lower, kind, lower[0], frozenset(), None, gender, plural, type)

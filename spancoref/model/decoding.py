@@ -9,8 +9,9 @@ from .entity_memory import EntityMemory
 from .head import Head, Mentions
 from .lexicon import Name
 from .names import NameRegistry
-from .passage import Passage
+from .passage import Passage, Span
 from .resolution import Resolution, ResolvedMention
+from .voices import Voices
 
 _TINY = 1e-7  # a probability too small to change any decision
 
@@ -25,6 +26,7 @@ class Linker:
         self.resolution: Resolution = []
         self.memory = EntityMemory(passage, head.config.recent_mentions, head.config.remembered_mentions)
         self.names = NameRegistry(passage) if head.sums_over_entities else None
+        self.voices = Voices(passage)
         self.antecedents: Mentions | None = None
         self.positions: list[int] = []  # of `antecedents` in `resolution`
 
@@ -43,7 +45,7 @@ class Linker:
         candidates = [self.resolution[position] for position in self.positions]
         for row, span, score in zip(probabilities.tolist(), block.spans, block.scores.sigmoid().tolist(), strict=True):
             name = self.names.name_at(span) if self.names else None
-            antecedent, probability = self._choose(row, candidates, name)
+            antecedent, probability = self._choose(span, row, candidates, name)
             if antecedent and probability >= self.threshold:
                 mention = ResolvedMention(span, score, antecedent.entity, antecedent.span, probability)
             else:
@@ -51,6 +53,7 @@ class Linker:
             candidates.append(mention)
             self.resolution.append(mention)
             self.memory.notice(mention)
+            self.voices.notice(mention)
             if self.names and name:
                 self.names.notice(name, mention)
 
@@ -59,18 +62,19 @@ class Linker:
         self.positions = [positions[row] for row in kept]
 
     def _choose(
-        self, probabilities: list[float], candidates: Resolution, name: Name | None
+        self, span: Span, probabilities: list[float], candidates: Resolution, name: Name | None
     ) -> tuple[ResolvedMention | None, float]:
         """The antecedent, if any, and the probability of that decision. `probabilities` starts with "none"."""
         options = [(p, mention) for p, mention in zip(probabilities, [None, *candidates], strict=False) if p > _TINY]
         if not self.head.sums_over_entities:
             probability, antecedent = max(options, key=itemgetter(0), default=(0.0, None))
             return antecedent, probability
+        options = self.voices.restrict(span, options)
         if self.names and name:
             options = self.names.reweigh(name, options, candidates)
         totals: defaultdict[int | None, float] = defaultdict(float)
         for probability, mention in options:
-            totals[mention and mention.entity] += probability
+            totals[mention.entity if mention else None] += probability
         entity = max(totals, key=totals.__getitem__, default=None)
         if entity is None:
             return None, totals[None]
