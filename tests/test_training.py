@@ -179,6 +179,19 @@ def test_every_epoch_has_each_word_once_in_new_crops():
     assert len({len(starts) for starts in epochs}) == 1 and epochs[0] != epochs[1] != epochs[2]
 
 
+def test_snippets_are_whole_sentences_and_as_many_in_every_epoch():
+    document = Document("d", [text.split() for text in TEXTS], [])
+    bounds = {*document.sentence_starts, len(document.words)}
+    dataset = TrainingSet([corpus([document])], make_model(), DataArguments(snippet_share=2), seed=1)
+    counts = set()
+    for epoch in range(3):
+        dataset.set_epoch(epoch)
+        packs = [item for item in map(dataset.__getitem__, range(len(dataset))) if len(item) > 1]
+        assert packs and all({e.windows[0].start, e.windows[-1].end} <= bounds for pack in packs for e in pack)
+        counts.add((len(dataset), len(packs)))
+    assert len(counts) == 1
+
+
 def twins():
     return [Document(f"q{n}-{k}", [TEXTS[n].split()], []) for k in (1, 2) for n in range(20)]
 

@@ -21,6 +21,8 @@ from .corpora import Corpus
 logger = logging.getLogger(__name__)
 
 _CROP_SIZES = (0.35, 0.6, 0.9, 2.15)  # relative to the mean: many cheap steps, and some that see far back
+_SNIPPET_SIZES = (10, 14, 20, 28, 40, 64)  # subwords
+_SNIPPET_PACK = 512  # subwords
 
 
 @dataclass
@@ -123,6 +125,8 @@ class TrainingSet(Dataset[list[Example]]):
                     short.append(group)
                 else:
                     items += [[(text, words)] for text in group for words in self._crops(text, generator)]
+            if not self._sources[source][0].partial:
+                items += self._snippets([text for ((text, _),) in items], generator)
             items += self._packs(short, generator)
             generator.shuffle(items)
             self._passes[source, number] = items
@@ -142,6 +146,15 @@ class TrainingSet(Dataset[list[Example]]):
             cut = sentence if abs(sentence - target) < words / count / 4 else target
             bounds.append(min(max(cut, bounds[-1] + 1), words - left))
         return list(pairwise([*bounds, words]))
+
+    def _snippets(self, texts: list[_Text], generator: random.Random) -> list[list[_Piece]]:
+        """Packs of a few sentences each, read alone. A model that has seen only long crops fails on short texts."""
+        share = self.args.snippet_share * sum({id(text): text.size for text in texts}.values())
+        packs = []
+        for number in range(round(share / _SNIPPET_PACK)):
+            size = _SNIPPET_SIZES[number % len(_SNIPPET_SIZES)]
+            packs.append([_snippet(texts, size, generator) for _ in range(_SNIPPET_PACK // size)])
+        return packs
 
     def _packs(self, groups: list[list[_Text]], generator: random.Random) -> list[list[_Piece]]:
         def size(group: list[_Text]) -> tuple[int, int]:
@@ -166,3 +179,13 @@ class TrainingSet(Dataset[list[Example]]):
             windows = self.model.cutter.cut(passage, text.subwords, self.model.config.window_length, words)
             examples.append(Example(windows, text.annotations))
         return examples
+
+
+def _snippet(texts: list[_Text], size: int, generator: random.Random) -> _Piece:
+    """Of some random runs of whole sentences, the one closest to `size` subwords, so that a pack needs no padding."""
+    runs = []
+    for text in generator.choices(texts, k=32):
+        sentences = text.passage.sentence_ranges
+        first = generator.randrange(len(sentences))
+        runs += [(text, (sentences[first][0], end)) for _, end in sentences[first : first + 4]]
+    return min(runs, key=lambda run: abs(run[0].subwords.count(*run[1]) - size))
