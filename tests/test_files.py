@@ -241,6 +241,13 @@ def test_other_spellings_are_scored_by_position_with_a_warning(cli, tmp_path):
     assert err.startswith("warning: 1 word(s) are spelled differently")
 
 
+def test_gap_as_a_spreadsheet_saves_it(tmp_path):
+    rows = [line.split("\t") for line in GAP.replace("Pronoun-offset", "PRONOUN-OFFSET").splitlines()]
+    quoted = "".join("\t".join('"' + cell.replace('"', '""') + '"' for cell in row) + "\r\n" for row in rows)
+    clean, saved = (read_documents(save(tmp_path, "a.tsv", text)) for text in (GAP, quoted))
+    assert [(d.text, d.clusters) for d in saved] == [(d.text, d.clusters) for d in clean]
+
+
 def test_gap_counts_a_name_that_nests_with_a_mention_in_the_pronouns_cluster(cli, tmp_path):
     response = [
         {"id": "g-1", "text": '"Ann Lee met Bea. She left.', "clusters": [[[1, 8], [18, 21]]]},

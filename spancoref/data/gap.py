@@ -1,5 +1,6 @@
 """GAP (Webster et al. 2018): a text, a pronoun and two names on each row of a TSV file."""
 
+import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -10,20 +11,23 @@ from .document import Document, Question, Source
 from .files import read_lines
 
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_SPELLINGS = {name.lower(): name for name in _COLUMNS}
 
 
 def has_header(path: Path) -> bool:
-    return "Pronoun-offset" in next(read_lines(path), (0, ""))[1]
+    return "pronoun-offset" in next(read_lines(path), (0, ""))[1].lower()
 
 
 def read(path: Path) -> Iterator[Document]:
-    header = None
+    header, quoted = None, False
     for number, line in read_lines(path):
         if not line.strip():
             continue
-        cells = line.split("\t")  # GAP quotes nothing: a `"` is part of the text
+        # GAP quotes nothing, so a `"` is part of the text, unless a spreadsheet has quoted even the header.
+        quoted = quoted or (header is None and line.startswith('"'))
+        cells = next(csv.reader([line], delimiter="\t")) if quoted else line.split("\t")
         if header is None:
-            header = [cell.strip() for cell in cells]
+            header = [_SPELLINGS.get(cell.strip().lower(), cell.strip()) for cell in cells]
             if missing := [name for name in _COLUMNS if name not in header]:
                 raise InputError(
                     f"a GAP file's header has the columns {', '.join(missing)}, between tabs", path, number

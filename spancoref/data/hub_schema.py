@@ -28,9 +28,10 @@ def from_record(record: dict[str, Any], path: str, line: int) -> Document:
         starts.append(starts[-1] + len(sentence))
     for mention in (mention for chain in chains for mention in chain):
         sentence, start, end = mention
-        whole = all(type(number) is int for number in mention)
+        if not all(type(number) is int for number in mention):
+            raise InputError(f"the mention {list(mention)} must be three whole numbers", path, line)
         # A mention starts in its sentence; the few that corpora let run on into the next end there.
-        if not (whole and 0 <= sentence < len(sentences) and 0 <= start < len(sentences[sentence])) or not (
+        if not (0 <= sentence < len(sentences) and 0 <= start < len(sentences[sentence])) or not (
             start <= end < starts[-1] - starts[sentence]
         ):
             raise InputError(f"the mention {list(mention)} is out of range", path, line)
