@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
@@ -49,9 +50,9 @@ class Adapter:
         """The trained head on the encoder as it was pretrained. `encoder` is a local copy of it, if there is one."""
         name = encoder or os.environ.get(ENCODER_VARIABLE) or self.config.encoder_name
         with hub_errors(name, f"--encoder or {ENCODER_VARIABLE}"), quiet_loading():
-            try:  # once it is cached, the Hub is neither needed nor asked
-                model = CorefModel.from_encoder(name, self.config, local_files_only=True)
-            except (OSError, ValueError):
+            try:
+                model = CorefModel.from_encoder(_cached_folder(name), self.config)
+            except (OSError, ValueError):  # not cached, or only in part
                 model = CorefModel.from_encoder(name, self.config)
         if fingerprint(model.encoder) != self.encoder_fingerprint:
             raise InputError(
@@ -66,6 +67,13 @@ class Adapter:
         with torch.no_grad():
             for name, (down, up) in self.layers.items():
                 model.encoder.get_parameter(f"{name}.weight").addmm_(up, down)
+
+
+def _cached_folder(name: str) -> str:
+    """By its folder, a cached encoder loads offline; with PEFT installed, `local_files_only` still asks the Hub."""
+    return (
+        name if Path(name).is_dir() else str(Path(hf_hub_download(name, "config.json", local_files_only=True)).parent)
+    )
 
 
 def is_adapter(folder: str | Path) -> bool:
