@@ -2,7 +2,7 @@
 """Train, evaluate and apply a coreference model.
 
 accelerate launch run_coref.py --bf16                        # a short run on a bundled sample
-accelerate launch run_coref.py recipes/litbank.yaml          # a recipe; flags after it override it
+accelerate launch run_coref.py recipes/english.yaml          # a recipe; flags after it override it
 accelerate launch run_coref.py --bf16 --train_file train.conll --validation_file dev.conll
 """
 

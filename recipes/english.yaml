@@ -1,5 +1,5 @@
-# The bundled English model: three schemes from five corpora, sized for a CPU.
-# output/english/adapter/ is then what spancoref/pretrained/default/ holds.
+# The first stage of the bundled English model: three schemes from five corpora, sized for a CPU.
+# recipes/english-stage2.yaml goes on from its adapter.
 model_name_or_path: FacebookAI/roberta-base
 head_type: long
 standardize_states: true

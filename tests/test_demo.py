@@ -17,7 +17,7 @@ from tiny import ROOT, SAMPLE, TEXTS
 
 from spancoref.publishing import stage_space
 
-TEXT = "🎉🎉 The pilot waved.\nShe landed <b>safely</b>."
+TEXT = "🎉🎉 The pilot waved.\nShe landed <b>safely."
 # As on the Hub, the package isn't installed: only what lies beside app.py can be imported.
 START = """
 import runpy, sys
