@@ -2,6 +2,7 @@
 # output/english-stage2/adapter/ is then what spancoref/pretrained/default/ holds.
 model_name_or_path: output/english/adapter  # from recipes/english.yaml
 encoder_dropout: 0.0
+rewrite_threshold: 0.85  # from benchmarks/rewrite.py --sweep on GUM dev
 
 corpora:
   - corpus_name: gum
