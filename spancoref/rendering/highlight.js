@@ -3,12 +3,12 @@
 (() => {
   if (window.spancorefListens) return;
   window.spancorefListens = true;
-  let tooltip;
+  let tooltip, target;
 
   const point = (element) => {
     document.querySelectorAll(".sc-lit").forEach((lit) => lit.classList.remove("sc-lit"));
     tooltip?.remove();
-    const target = element?.closest?.(".sc-view [data-cluster], .sc-view [data-tip]");
+    target = element?.closest?.(".sc-view [data-cluster], .sc-view [data-tip]");
     if (!target) return;
     if (target.dataset.cluster) {
       const cluster = target.closest(".sc-view").querySelectorAll(`[data-cluster="${target.dataset.cluster}"]`);
@@ -30,5 +30,5 @@
   document.addEventListener("focusin", (event) => point(event.target));
   document.addEventListener("focusout", () => point(null));
   document.addEventListener("keydown", (event) => event.key === "Escape" && point(null));
-  document.addEventListener("scroll", () => tooltip && point(document.activeElement), true);
+  document.addEventListener("scroll", () => tooltip && point(target), true);
 })();
