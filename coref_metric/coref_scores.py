@@ -145,14 +145,39 @@ def _count_clusters(key: list[list[Mention]], response: list[list[Mention]]) -> 
     return counts
 
 
+def _settle_leaves(
+    rows: np.ndarray, columns: np.ndarray, similarities: np.ndarray
+) -> tuple[float, list[tuple[int, int, float]]]:
+    """The similarity that needs no solver, and the (row, column, similarity) pairs that are left for it.
+
+    A cluster that overlaps only one other assures that one of its similarity, so rivals count by what they add.
+    """
+    overlaps: defaultdict[int, dict[int, float]] = defaultdict(dict)  # column c is node ~c
+    for row, column, similarity in zip(rows.tolist(), columns.tolist(), similarities.tolist(), strict=True):
+        overlaps[row][~column] = overlaps[~column][row] = similarity
+    assured = dict.fromkeys(overlaps, 0.0)
+    leaves = [node for node, others in overlaps.items() if len(others) == 1]
+    total = 0.0
+    for leaf in leaves:  # the list grows as settled leaves uncover new ones
+        if overlaps[leaf]:
+            partner, similarity = overlaps[leaf].popitem()
+            gain = max(0.0, similarity - assured[leaf] - assured[partner])
+            total += gain
+            assured[partner] += gain
+            del overlaps[partner][leaf]
+            if len(overlaps[partner]) == 1:
+                leaves.append(partner)
+    left = ((r, ~c, s - assured[r] - assured[c]) for r in overlaps if r >= 0 for c, s in overlaps[r].items())
+    return total, [pair for pair in left if pair[2] > 0]
+
+
 def _best_alignment(rows: np.ndarray, columns: np.ndarray, similarities: np.ndarray) -> float:
     """The greatest total similarity of a one-to-one alignment, given the pairs of clusters that overlap."""
-    uncontested = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
-    total = similarities[uncontested].sum()
-    if uncontested.all():
-        return float(total)
-    rows, columns = (np.unique(side[~uncontested], return_inverse=True)[1] for side in (rows, columns))
-    similarities = similarities[~uncontested]
+    total, contested = _settle_leaves(rows, columns, similarities)
+    if not contested:
+        return total
+    rows, columns, similarities = map(np.array, zip(*contested, strict=True))
+    rows, columns = (np.unique(side, return_inverse=True)[1] for side in (rows, columns))
     height, width = rows.max() + 1, columns.max() + 1
     # The solver wants every row matched, so each gets a spare column worth nothing. Whole-number weights
     # keep its comparisons exact, and adding 1 keeps them from vanishing in a sparse matrix.
