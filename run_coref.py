@@ -9,6 +9,7 @@ accelerate launch run_coref.py --bf16 --train_file train.conll --validation_file
 import logging
 import os
 from pathlib import Path
+from typing import Any
 
 from transformers import set_seed
 from transformers.trainer_utils import get_last_checkpoint
@@ -17,12 +18,14 @@ from spancoref.acceleration import keep_freed_memory, share_cores
 from spancoref.data.corpus import own_format, suffix_of, write_documents
 from spancoref.errors import InputError, one_line_messages
 from spancoref.hub import upload_folder
-from spancoref.training.arguments import SAMPLE, parse_arguments
+from spancoref.training.arguments import SAMPLE, CorefTrainingArguments, DataArguments, ModelArguments, parse_arguments
 from spancoref.training.building import build_model
-from spancoref.training.collator import CorefCollator, PredictionSet
-from spancoref.training.corpora import load_corpora
+from spancoref.training.collator import CorefCollator, PredictionSet, collate_queries
+from spancoref.training.corpora import Corpus, load_corpora
 from spancoref.training.metrics import ComputeMetrics, predicted_documents
 from spancoref.training.model_card import write_model_card
+from spancoref.training.pair_building import build_pair_model, wants_pair_model
+from spancoref.training.pair_sampling import PairSet
 from spancoref.training.sampling import TrainingSet
 from spancoref.training.trainer import CorefTrainer
 
@@ -43,19 +46,15 @@ def main(argv: list[str] | None = None) -> dict[str, float]:
     set_seed(training_args.seed)
 
     corpora = load_corpora(data_args.corpora, training_args)
-    model, encoder_fingerprint = build_model(model_args, corpora, training_args)
-    train_set = TrainingSet(corpora, model, data_args, training_args.seed) if training_args.do_train else None
-    dev_set = PredictionSet([(corpus.name, corpus.args.scheme, corpus.validation) for corpus in corpora])
-    test_set = PredictionSet([(corpus.name, corpus.args.scheme, corpus.test) for corpus in corpora])
+    dev_set = PredictionSet([(c.name, c.args.scheme, c.validation) for c in corpora], data_args.gold_mentions)
+    test_set = PredictionSet([(c.name, c.args.scheme, c.test) for c in corpora], data_args.gold_mentions)
 
+    set_up = set_up_pair_model if wants_pair_model(model_args) else set_up_span_model
     trainer = CorefTrainer(
-        model=model,
         args=training_args,
-        train_dataset=train_set,
         eval_dataset=dev_set or None,
-        data_collator=CorefCollator(model.cutter),
         compute_metrics=ComputeMetrics(dev_set),
-        encoder_fingerprint=encoder_fingerprint,
+        **set_up(corpora, model_args, data_args, training_args),
     )
 
     scores: dict[str, float] = {}
@@ -67,12 +66,32 @@ def main(argv: list[str] | None = None) -> dict[str, float]:
         scores |= report(trainer, "predict", predict(trainer, test_set))
 
     if training_args.do_train and trainer.is_world_process_zero():
-        write_model_card(model.config, model_args, training_args, corpora, scores)
+        write_model_card(trainer.model.config, model_args, training_args, corpora, scores, data_args.gold_mentions)
         if trainer.uploads:
             push(trainer)
         if data_args.train_file == str(SAMPLE / "train.jsonl"):
             show_example(trainer)
     return scores
+
+
+def set_up_span_model(
+    corpora: list[Corpus], model_args: ModelArguments, data_args: DataArguments, run: CorefTrainingArguments
+) -> dict[str, Any]:
+    model, encoder_fingerprint = build_model(model_args, corpora, run)
+    return {
+        "model": model,
+        "train_dataset": TrainingSet(corpora, model, data_args, run.seed) if run.do_train else None,
+        "data_collator": CorefCollator(model.cutter),
+        "encoder_fingerprint": encoder_fingerprint,
+    }
+
+
+def set_up_pair_model(
+    corpora: list[Corpus], model_args: ModelArguments, data_args: DataArguments, run: CorefTrainingArguments
+) -> dict[str, Any]:
+    model = build_pair_model(model_args, corpora, run)
+    pairs = PairSet(corpora, model, model_args.negative_ratio, run.seed) if run.do_train else None
+    return {"model": model, "train_dataset": pairs, "data_collator": pairs.collate if pairs else collate_queries}
 
 
 def train(trainer: CorefTrainer) -> dict[str, float]:

@@ -21,14 +21,14 @@ from spancoref.publishing import MODEL_VARIABLE
 from spancoref.rendering.marks import escape, render_result
 from spancoref.rendering.page import SCRIPT, STYLE
 
-MAX_CHARACTERS = 50_000  # a few seconds' work, so that nobody waits long behind another user
+MAX_CHARACTERS = 50_000  # about ten seconds on two cores, so that nobody waits long behind another user
 EXAMPLES: dict[str, str] = json.loads((Path(__file__).parent / "examples.json").read_text(encoding="utf-8"))
 SCHEME_LABELS = {"gum": "Every entity (gum)", "litbank": "People and places (litbank)", "ontonotes": "OntoNotes rules"}
 HINT = "Type or paste a text, upload a file, or pick an example."
 TOO_LONG = f"The demo takes up to {MAX_CHARACTERS:,} characters. For more, up to whole books, use `spancoref resolve`."
 APP_STYLE = """
 .gradio-container { width: 100%; max-width: 76rem !important; margin: 0 auto; }
-#result .html-container, #title .html-container { padding: 0; }
+#result .html-container { padding: 0; }
 .downloads { display: flex; gap: 0.6rem; margin-top: 1.2rem; }
 .downloads a { padding: 0.35rem 0.9rem; border: 1px solid var(--border-color-primary); border-radius: 6px; }
 .notice { padding: 0.8rem 1rem; border: 1px solid var(--border-color-primary); border-radius: 6px; }

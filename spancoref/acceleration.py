@@ -11,6 +11,7 @@ from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedM
 from transformers.masking_utils import eager_mask
 
 from .errors import InputError, first_line
+from .int8_encoder import Int8Encoder, runs_in_int8
 from .model.modeling_coref import CorefModel
 
 _ATTENTION = "spancoref_matmul"
@@ -32,6 +33,17 @@ def has_bf16(device: torch.device) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     features = torch.cpu.get_capabilities()
     return device.type == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def set_precision(model: CorefModel, precision: str) -> None:
+    """`auto` is int8 on a CPU for the encoders that have it, and else bf16 where the hardware has that."""
+    if precision in ("auto", "int8") and runs_in_int8(model):
+        model.tuned_encoder = Int8Encoder(model)
+        model.batch_subwords = 512  # only the head reads a batch, and a small one stays in the processor's cache
+    elif precision == "int8":
+        raise InputError("int8 needs a CPU, and a BERT, RoBERTa or XLM-RoBERTa encoder")
+    elif precision == "bf16" or (precision == "auto" and has_bf16(model.device)):
+        use_bf16_encoder(model)
 
 
 def use_bf16_encoder(model: CorefModel) -> None:

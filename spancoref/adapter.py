@@ -1,4 +1,4 @@
-"""The small form of a model: a head and LoRA matrices over an encoder that is stored elsewhere."""
+"""The small form of a model: a head, and changes to an encoder that is stored elsewhere."""
 
 import hashlib
 import os
@@ -22,10 +22,10 @@ ENCODER_VARIABLE = "SPANCOREF_ENCODER"
 
 @dataclass(frozen=True)
 class Adapter:
-    """A layer's weight is the encoder's own plus `lora_B @ lora_A`."""
+    """A layer's weight is the encoder's own plus `lora_B @ lora_A`, or else is stored whole."""
 
     config: CorefConfig
-    tensors: dict[str, Tensor]  # `head.*`, and `encoder.*.lora_A` and `.lora_B`
+    tensors: dict[str, Tensor]  # `head.*`, and either `encoder.*.lora_A` and `.lora_B` or whole `encoder.*` weights
     encoder_fingerprint: str
 
     @classmethod
@@ -53,6 +53,8 @@ class Adapter:
             try:
                 model = CorefModel.from_encoder(_cached_folder(name), self.config)
             except (OSError, ValueError):  # not cached, or only in part
+                if Path(name).is_dir():
+                    raise
                 model = CorefModel.from_encoder(name, self.config)
         if fingerprint(model.encoder) != self.encoder_fingerprint:
             raise InputError(
@@ -67,6 +69,9 @@ class Adapter:
         with torch.no_grad():
             for name, (down, up) in self.layers.items():
                 model.encoder.get_parameter(f"{name}.weight").addmm_(up, down)
+            for name, weight in self.tensors.items():
+                if name.startswith("encoder.") and not name.endswith((".lora_A", ".lora_B")):
+                    model.get_parameter(name).copy_(weight)
 
 
 def _cached_folder(name: str) -> str:

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 PRETRAINED = Path(__file__).parent / "pretrained"
 DEFAULT_MODEL = "default"
+BUNDLED_MODELS = (DEFAULT_MODEL, "fast")
 RULES = "rules"
-_PRECISIONS = ("auto", "fp32", "bf16")
+_PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
 def load(
@@ -29,14 +30,38 @@ def load(
     """Load a model, ready to `predict` and `rewrite`.
 
     Args:
-        model: A checkpoint or adapter folder, a Hub id, or `"rules"`. By default the bundled English model.
+        model: A checkpoint or adapter folder, a Hub id, `"fast"` or `"rules"`. By default the bundled English model.
         device: A PyTorch device such as `"cpu"` or `"cuda:1"`. By default a CUDA GPU if there is one.
-        precision: The encoder's: `"fp32"`, `"bf16"`, or `"auto"` for bf16 where the hardware has it.
+        precision: The encoder's: `"fp32"`, `"bf16"`, `"int8"`, or `"auto"` for the fastest that can be had.
         encoder: For an adapter, a folder with its encoder, where the Hub is out of reach.
     """
     if precision not in _PRECISIONS:
         raise InputError(f"unknown precision {precision!r}; choose from {', '.join(_PRECISIONS)}")
-    return RuleResolver() if model == RULES else load_span_model(model, device, precision, encoder)
+    if model == RULES:
+        return RuleResolver()
+    if model and is_pair_checkpoint(os.fspath(model), "--model"):
+        return _load_pair_model(locate(os.fspath(model)), device, precision)
+    return load_span_model(model, device, precision, encoder)
+
+
+def is_pair_checkpoint(name: str, flag: str, revision: str | None = None) -> bool:
+    from transformers import PreTrainedConfig
+
+    from .baselines.configuration_pair import PairConfig
+
+    with hub_errors(name, flag):
+        saved, _ = PreTrainedConfig.get_config_dict(locate(name), revision=revision)
+    return saved.get("model_type") == PairConfig.model_type
+
+
+def _load_pair_model(name: str, device: str | None, precision: str) -> Resolver:
+    from .acceleration import choose_device
+    from .baselines.modeling_pair import PairModel
+
+    if precision not in ("auto", "fp32"):
+        raise InputError("is a pair model, which runs in fp32 only", name)
+    with hub_errors(name, "--model"), quiet_loading():
+        return PairModel.from_pretrained(name).to(choose_device(device))
 
 
 def load_span_model(
@@ -44,7 +69,7 @@ def load_span_model(
 ) -> "CorefModel":
     import torch
 
-    from .acceleration import choose_device, has_bf16, use_bf16_encoder
+    from .acceleration import choose_device, set_precision
     from .adapter import Adapter, is_adapter
 
     place = choose_device(device)
@@ -57,12 +82,10 @@ def load_span_model(
             adapter.merge_into(loaded)
         else:
             loaded = _load_checkpoint(name)
-    loaded.to(place)
-    if precision == "bf16" or (precision == "auto" and has_bf16(place)):
-        use_bf16_encoder(loaded)
+    set_precision(loaded.to(place).eval(), precision)
     if place.type != "cpu":
         loaded.batch_subwords *= 8
-    return loaded.eval()
+    return loaded
 
 
 def _load_checkpoint(name: str) -> "CorefModel":
@@ -80,7 +103,7 @@ def _load_checkpoint(name: str) -> "CorefModel":
 
 def locate(name: str) -> str:
     """The folder of a bundled model, or else `name` itself."""
-    return str(PRETRAINED / name) if name == DEFAULT_MODEL else os.path.expanduser(name)
+    return str(PRETRAINED / name) if name in BUNDLED_MODELS else os.path.expanduser(name)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import ModelCard, ModelCardData
 
@@ -10,7 +11,7 @@ import coref_metric
 
 from .errors import InputError
 from .hub import set_space_variable, upload_folder
-from .loading import DEFAULT_MODEL, RULES, load_span_model, locate, quiet_loading
+from .loading import DEFAULT_MODEL, RULES, load, locate, quiet_loading
 
 MODEL_VARIABLE = "SPANCOREF_MODEL"  # names the checkpoint that the demo serves
 
@@ -21,7 +22,7 @@ def export_checkpoint(folder: Path, model: str | None = None, encoder: Path | No
         raise InputError("exists and is not an empty folder", folder)
     if model == RULES:
         raise InputError("the rules have no weights to export")
-    loaded = load_span_model(model, "cpu", "fp32", encoder)
+    loaded: Any = load(model, device="cpu", precision="fp32", encoder=encoder)
     folder.resolve().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.resolve().parent) as scratch:
         draft = Path(scratch) / "checkpoint"
@@ -32,7 +33,7 @@ def export_checkpoint(folder: Path, model: str | None = None, encoder: Path | No
             shutil.copyfile(card, draft / card.name)
         else:
             data = ModelCardData(library_name="transformers", tags=["coreference-resolution", "spancoref"])
-            text = f"A spancoref model over `{loaded.config.encoder_name}`, exported from `{Path(model or '').name}`."
+            text = f"A spancoref model, exported from `{Path(model or '').name}`."
             ModelCard(f"---\n{data.to_yaml()}\n---\n\n{text}\n").save(draft / card.name)
         folder.mkdir(exist_ok=True)
         for file in draft.iterdir():

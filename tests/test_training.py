@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 import torch
 from safetensors.torch import load_file
-from tiny import ROOT, SAMPLE, TEXTS, example, make_model
+from tiny import ROOT, SAMPLE, TEXTS, example, make_model, save_encoder
 
 import run_coref
 import spancoref
@@ -145,6 +145,20 @@ def test_lora_is_merged_on_saving_and_its_adapter_trains_on(train, encoder_folde
     other.encoder.save_pretrained(tmp_path / "other")
     with pytest.raises(InputError, match="its weights differ"):
         spancoref.load(tmp_path / "run/adapter", encoder=tmp_path / "other")
+
+
+def test_frozen_embeddings_give_an_adapter_of_whole_layers_that_reads_capitals(train, tmp_path):
+    uncased = save_encoder("bert", tmp_path / "uncased")
+    train(model_name_or_path=uncased, freeze_embeddings=True, mark_capitals=True)
+    train(model_name_or_path=tmp_path / "run/adapter", freeze_embeddings=True, output_dir=tmp_path / "on")
+    assert not any("embeddings" in name for name in Adapter.read(tmp_path / "on/adapter").tensors)
+    small, whole = (spancoref.load(tmp_path / name, precision="fp32") for name in ("on/adapter", "on"))
+    torch.testing.assert_close(small.state_dict(), whole.state_dict(), atol=1e-3, rtol=1e-3)  # stored in fp16
+
+    inputs = [whole.cutter.pad(example(whole, text).windows) for text in ("the cook", "The COOK")]
+    assert torch.equal(inputs[0]["input_ids"], inputs[1]["input_ids"])
+    assert set(inputs[0]["capitals"][0].tolist()) == {0} and inputs[1]["capitals"][0, [0, 1, -2]].tolist() == [0, 1, 2]
+    assert not torch.allclose(*(whole(**one).last_hidden_state for one in inputs))
 
 
 @pytest.mark.parametrize("head_type", ["reference", "long"])

@@ -1,14 +1,16 @@
 """Find mentions without a tagger: pronouns, names, and runs of words that may be nouns."""
 
+from collections.abc import Iterable
+
 from ..model.grammar import her_is_possessive
 from ..model.lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PRONOUNS, TITLES, Kind
 from ..model.passage import Passage, Span
-from . import word_lists as lists
 from .profiles import EntityType, Profile, profile, singular
+from .word_lists import AFTER_EMPTY_IT, FEMALE_NOUNS, MALE_NOUNS, NEVER_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
 
-_NOT_IN_PHRASES = FUNCTION_WORDS | AUXILIARIES | PRONOUNS.keys() | lists.NEVER_NOUNS
+_NOT_IN_PHRASES = FUNCTION_WORDS | AUXILIARIES | PRONOUNS.keys() | NEVER_NOUNS
 _BEFORE_VERBS = AUXILIARIES | frozenset("to i we you he she it they who which not n't".split())
-_KNOWN_NOUNS = lists.MALE_NOUNS | lists.FEMALE_NOUNS | lists.OTHER_PERSON_NOUNS | lists.PLACE_NOUNS
+_KNOWN_NOUNS = MALE_NOUNS | FEMALE_NOUNS | OTHER_PERSON_NOUNS | PLACE_NOUNS
 _LONGEST_RUN = 6  # words
 
 
@@ -17,6 +19,13 @@ def find_mentions(passage: Passage, only_people_and_places: bool = False) -> lis
     spans = {span for start, end in passage.sentence_ranges for span in _in_sentence(passage, start, end, vocabulary)}
     profiles = [profile(passage, span) for span in sorted(spans)]
     return [found for found in profiles if not only_people_and_places or _is_person_or_place(found)]
+
+
+def mentions_to_link(passage: Passage, scheme: str, given: Iterable[Span] | None) -> list[Profile]:
+    """The caller's mentions, or else those found under `scheme`, in document order."""
+    if given is None:
+        return find_mentions(passage, only_people_and_places=scheme == "litbank")
+    return [profile(passage, span) for span in sorted(set(given))]
 
 
 def _is_person_or_place(mention: Profile) -> bool:
@@ -87,4 +96,4 @@ def _run_end(lower: list[str], is_name: list[bool], first: int, determined: bool
 
 def _is_empty_it(lower: list[str], index: int) -> bool:
     following = [word for word in lower[index + 1 : index + 4] if word not in AUXILIARIES | {"'s", "not", "very"}]
-    return lower[index] == "it" and bool(following) and following[0] in lists.AFTER_EMPTY_IT
+    return lower[index] == "it" and bool(following) and following[0] in AFTER_EMPTY_IT

@@ -5,7 +5,7 @@ from enum import Enum
 
 from ..model.lexicon import FUNCTION_WORDS, TITLES, Kind, Name, head_index, is_plural, kind_of, read_name
 from ..model.passage import Passage, Span
-from . import word_lists as lists
+from .word_lists import CALENDAR, FEMALE_NAMES, FEMALE_NOUNS, MALE_NAMES, MALE_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
 
 _BEFORE_PLACES = frozenset("in at from near across throughout".split())
 
@@ -52,12 +52,12 @@ def profile(passage: Passage, span: Span) -> Profile:
     name = read_name(words[lower[0] == "the" : head + 1]) if kind == Kind.NAME else None
     noun = singular(lower[head])
     gender = _gender(noun, name)
-    if gender or noun in lists.OTHER_PERSON_NOUNS or (name and name.title) or noun in TITLES:
+    if gender or noun in OTHER_PERSON_NOUNS or (name and name.title) or noun in TITLES:
         type = EntityType.PERSON
-    elif noun in lists.PLACE_NOUNS or (name and span[0] and passage.words[span[0] - 1].lower() in _BEFORE_PLACES):
+    elif noun in PLACE_NOUNS or (name and span[0] and passage.words[span[0] - 1].lower() in _BEFORE_PLACES):
         type = EntityType.PLACE
     else:
-        may_be_person = noun.endswith(("er", "or", "ist", "ian", "ant", "one")) or (name and noun not in lists.CALENDAR)
+        may_be_person = noun.endswith(("er", "or", "ist", "ian", "ant", "one")) or (name and noun not in CALENDAR)
         type = None if may_be_person else EntityType.THING
     modifiers = frozenset(word for word in lower[:head] if word.isalnum() and word not in FUNCTION_WORDS)
     plural = is_list or (is_plural(words) and kind != Kind.NAME)
@@ -76,6 +76,6 @@ def _gender(noun: str, name: Name | None) -> Kind | None:
     if name and name.gender:
         return name.gender
     first = name.words[0] if name and not name.title else ""
-    if first in lists.MALE_NAMES or noun in lists.MALE_NOUNS or (not name and noun.endswith(("sman", "eman"))):
+    if first in MALE_NAMES or noun in MALE_NOUNS or (not name and noun.endswith(("sman", "eman"))):
         return Kind.MASCULINE
-    return Kind.FEMININE if first in lists.FEMALE_NAMES or noun in lists.FEMALE_NOUNS else None
+    return Kind.FEMININE if first in FEMALE_NAMES or noun in FEMALE_NOUNS else None

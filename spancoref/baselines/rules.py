@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ..model.passage import Passage, Span
 from ..model.resolution import Resolution, ResolvedMention
 from ..model.resolver import Resolver
-from .detection import find_mentions
-from .profiles import profile
+from .detection import mentions_to_link
 from .sieves import Sieves
 
 # The sieves in their order. A link's probability is a fixed rank of its sieve, not an estimate for that link.
@@ -37,10 +36,7 @@ class RuleResolver(Resolver):
         scheme = self.check_scheme(scheme)
         resolutions = []
         for number, passage in enumerate(passages):
-            if mentions is None:
-                found = find_mentions(passage, only_people_and_places=scheme == "litbank")
-            else:
-                found = [profile(passage, span) for span in sorted(set(mentions[number]))]
+            found = mentions_to_link(passage, scheme, None if mentions is None else mentions[number])
             sieves = Sieves(passage, found)
             sieves.run([name for name, probability in SIEVES.items() if probability >= threshold])
             resolution = []

@@ -60,6 +60,11 @@ class Document:
         return sorted({span for cluster in self.clusters for span in cluster})
 
     @property
+    def entity_of(self) -> dict[Span, int]:
+        """Each mention's cluster. A span in two belongs to the first, as it does for the scorer."""
+        return {span: number for number, cluster in reversed(list(enumerate(self.clusters))) for span in cluster}
+
+    @property
     def place(self) -> str:
         """The file, line and id, for messages."""
         return (f"{self.source.path}:{self.source.line}: " if self.source else "") + f"document {self.id!r}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # The architecture of microsoft/deberta-v3-base, so that `CorefConfig()` needs no download.
 _DEBERTA_V3_BASE = {
@@ -26,6 +26,14 @@ _HEAD_DEFAULTS: dict[str, dict[str, Any]] = {
     "reference": {"window_length": 256, "max_span_width": 10, "ffnn_size": 1024, "head_dropout": 0.3},
     "long": {"window_length": 384, "max_span_width": 40, "ffnn_size": 256, "head_dropout": 0.1},
 }
+
+
+def check_format_version(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise ValueError(
+            f"This checkpoint has format version {version}, and this spancoref reads versions up to "
+            f"{FORMAT_VERSION}. Upgrade spancoref."
+        )
 
 
 class CorefConfig(PreTrainedConfig):
@@ -53,6 +61,7 @@ class CorefConfig(PreTrainedConfig):
         schemes_without_singletons: Those of `schemes` under which an unlinked span is no mention.
         rewrite_threshold: The confidence that `rewrite` needs by default to replace a pronoun.
         format_version: The version of the checkpoint format.
+        mark_capitals: Whether the encoder is told which words have capitals, as an uncased one must be.
     """
 
     model_type = "spancoref"
@@ -79,13 +88,10 @@ class CorefConfig(PreTrainedConfig):
         schemes_without_singletons: list[str] | None = None,
         rewrite_threshold: float = 0.5,
         format_version: int = FORMAT_VERSION,
+        mark_capitals: bool = False,
         **kwargs: Any,
     ) -> None:
-        if format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format version {format_version}, and this spancoref reads versions up to "
-                f"{FORMAT_VERSION}. Upgrade spancoref."
-            )
+        check_format_version(format_version)
         if head_type not in _HEAD_DEFAULTS:
             raise ValueError(f"Unknown head_type {head_type!r}; choose from {', '.join(_HEAD_DEFAULTS)}.")
         defaults = _HEAD_DEFAULTS[head_type]
@@ -109,6 +115,7 @@ class CorefConfig(PreTrainedConfig):
         self.schemes_without_singletons = list(schemes_without_singletons or [])
         self.rewrite_threshold = rewrite_threshold
         self.format_version = format_version
+        self.mark_capitals = mark_capitals
         super().__init__(**kwargs)
 
     def set_encoder_config(self, config: PreTrainedConfig | dict[str, Any]) -> None:

@@ -1,19 +1,21 @@
 """Link a passage's mentions from left to right, against a memory of bounded size."""
 
 from collections import defaultdict
+from itertools import islice
 from operator import itemgetter
 
 import torch
+from torch import Tensor
 
 from .entity_memory import EntityMemory
 from .head import Head, Mentions
 from .lexicon import Name
-from .names import NameRegistry
+from .names import NameRegistry, Options
 from .passage import Passage, Span
 from .resolution import Resolution, ResolvedMention
 from .voices import Voices
 
-_TINY = 1e-7  # a probability too small to change any decision
+_TINY = 1e-5  # a link with less probability is not weighed at all
 
 
 class Linker:
@@ -43,9 +45,10 @@ class Linker:
         probabilities = scores.softmax(1).cpu()  # [block, 1 + antecedents]
 
         candidates = [self.resolution[position] for position in self.positions]
-        for row, span, score in zip(probabilities.tolist(), block.spans, block.scores.sigmoid().tolist(), strict=True):
+        for row, span, score in zip(_likely(probabilities), block.spans, block.scores.sigmoid().tolist(), strict=True):
             name = self.names.name_at(span) if self.names else None
-            antecedent, probability = self._choose(span, row, candidates, name)
+            options = [(p, candidates[column - 1] if column else None) for p, column in row]
+            antecedent, probability = self._choose(span, options, candidates, name)
             if antecedent and probability >= self.threshold:
                 mention = ResolvedMention(span, score, antecedent.entity, antecedent.span, probability)
             else:
@@ -62,10 +65,9 @@ class Linker:
         self.positions = [positions[row] for row in kept]
 
     def _choose(
-        self, span: Span, probabilities: list[float], candidates: Resolution, name: Name | None
+        self, span: Span, options: Options, candidates: Resolution, name: Name | None
     ) -> tuple[ResolvedMention | None, float]:
-        """The antecedent, if any, and the probability of that decision. `probabilities` starts with "none"."""
-        options = [(p, mention) for p, mention in zip(probabilities, [None, *candidates], strict=False) if p > _TINY]
+        """The antecedent, if any, and the probability of that decision."""
         if not self.head.sums_over_entities:
             probability, antecedent = max(options, key=itemgetter(0), default=(0.0, None))
             return antecedent, probability
@@ -80,3 +82,12 @@ class Linker:
             return None, totals[None]
         _, antecedent = max((o for o in options if o[1] and o[1].entity == entity), key=itemgetter(0))
         return antecedent, min(1.0, totals[entity])
+
+
+def _likely(probabilities: Tensor) -> list[list[tuple[float, int]]]:
+    """Each row's (probability, column) pairs that are worth weighing. "No antecedent", column 0, always is."""
+    probabilities[:, 0].clamp_(min=2 * _TINY)
+    likely = probabilities > _TINY
+    rows, columns = likely.nonzero().T
+    pairs = zip(probabilities[rows, columns].tolist(), columns.tolist(), strict=True)
+    return [list(islice(pairs, count)) for count in likely.sum(1).tolist()]

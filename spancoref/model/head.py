@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .configuration_coref import CorefConfig
 from .passage import Span
-from .windows import Window
+from .windows import Capitals, Window
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,12 @@ class Head(nn.Module):
         # The states' offset and scale. They are 0 and 1 unless training standardized the states.
         self.state_mean = nn.Buffer(torch.zeros(hidden_size))
         self.state_scale = nn.Buffer(torch.ones(hidden_size))
+        # Added to the encoder's embeddings. It stands here to be trained and saved with the other new weights.
+        self.capitals = nn.Embedding(len(Capitals), hidden_size) if config.mark_capitals else None
+
+    def standardize(self, states: Tensor) -> Tensor:
+        states = states.to(self.state_mean.dtype)  # the encoder may run in a lower precision
+        return (states - self.state_mean) * self.state_scale
 
     def can_bound(self, word: str) -> bool:
         """Whether a candidate may start or end with `word`."""

@@ -4,7 +4,7 @@ import math
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, linear, logsigmoid
+from torch.nn.functional import embedding_bag, gelu, linear, logsigmoid
 
 from .configuration_coref import CorefConfig
 from .head import Head, Mentions, SpanBatch, gather
@@ -74,11 +74,9 @@ class LongHead(Head):
 
     def score_spans(self, states: Tensor, spans: SpanBatch, scheme: int) -> Tensor:
         states = self.dropout(states)
-        hidden = gather(self.mention_first(states), spans.first) + gather(self.mention_last(states), spans.last)
-        by_width = (self.mention_width.weight + self._row("mention_hidden", scheme)).to(hidden.dtype)
-        hidden = gelu(
-            hidden + by_width.index_select(0, spans.widths.flatten()).view_as(hidden)
-        )  # [windows, spans, ffnn]
+        by_first, by_last = self.mention_first(states), self.mention_last(states)  # [windows, subwords, ffnn]
+        by_width = (self.mention_width.weight + self._row("mention_hidden", scheme)).to(by_first.dtype)
+        hidden = gelu(_sum_rows(by_first, by_last, by_width, spans))  # [windows, spans, ffnn]
         output = self.mention_output.weight + self._row("mention_output", scheme)
         scores = linear(hidden, output, self.mention_output.bias).squeeze(2)
 
@@ -132,15 +130,14 @@ class LongHead(Head):
         bilinear = torch.einsum("ahd,bhd->abh", queries, keys.unflatten(1, (_BILINEAR_HEADS, -1)))
 
         dtype = bilinear.dtype
-        features = pair_features(anaphors.traits, antecedents.traits, distances, dtype)
+        features = pair_features(anaphors.traits, antecedents.traits, distances).flatten(0, 1)
         later = later + _FEATURE_GAIN * (self.anaphor_kind(kinds(anaphors.traits)) + self._row("pair_hidden", scheme))
         earlier = earlier + _FEATURE_GAIN * self.antecedent_kind(kinds(antecedents.traits))
-        hidden = (
-            linear(features, _FEATURE_GAIN * self.pair_features.weight)
-            + linear(bilinear, _FEATURE_GAIN * self.pair_bilinear.weight)
-            + later.to(dtype)[:, None]
-            + earlier.to(dtype)[None]
-        )  # [anaphors, antecedents, pair_size]
+        # The sums are in place: this is the head's largest tensor, and copying it costs more than the arithmetic.
+        hidden = _sum_columns(_FEATURE_GAIN * self.pair_features.weight, features).to(dtype)
+        hidden.addmm_(bilinear.flatten(0, 1), _FEATURE_GAIN * self.pair_bilinear.weight.T.to(dtype))
+        hidden = hidden.view(*distances.shape, _PAIR_SIZE)  # [anaphors, antecedents, pair_size]
+        hidden.add_(later.to(dtype)[:, None]).add_(earlier.to(dtype))
         output = _FEATURE_GAIN * (self.pair_output.weight + self._row("pair_output", scheme))
         scores = linear(gelu(hidden), output).squeeze(2).float() + bilinear.float().sum(2) / math.sqrt(_BILINEAR_HEADS)
 
@@ -151,3 +148,20 @@ class LongHead(Head):
     def _doubt(self, mentions: Mentions, scheme: int) -> Tensor:
         # Training also links gold spans that score far too low to be kept when predicting.
         return logsigmoid(mentions.scores.detach().clamp(min=self._threshold(scheme)))
+
+
+def _sum_columns(weight: Tensor, columns: Tensor) -> Tensor:
+    """[size, values] at [pairs, features] gives [pairs, size]."""
+    if torch.is_grad_enabled():  # a bag is eight times as fast as the one-hot product, but far slower to differentiate
+        return linear(weight.new_zeros(len(columns), weight.shape[1]).scatter_(1, columns, 1.0), weight)
+    return embedding_bag(columns, weight.T.contiguous(), mode="sum")
+
+
+def _sum_rows(by_first: Tensor, by_last: Tensor, by_width: Tensor, spans: SpanBatch) -> Tensor:
+    """Each span's three rows, added up in one pass."""
+    windows, length, size = by_first.shape
+    starts = torch.arange(windows, device=by_first.device)[:, None] * length
+    table = torch.cat([by_first.reshape(-1, size), by_last.reshape(-1, size), by_width])
+    subwords = windows * length
+    rows = torch.stack([spans.first + starts, spans.last + starts + subwords, spans.widths + 2 * subwords], 2)
+    return embedding_bag(rows.flatten(0, 1), table, mode="sum").view(*spans.first.shape, size)

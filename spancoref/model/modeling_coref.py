@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,22 +15,20 @@ from transformers.utils import ModelOutput, logging
 from .configuration_coref import CorefConfig
 from .decoding import Linker
 from .head import Head
+from .hub_options import hub_options
 from .long_head import LongHead
 from .loss import Example, batch_loss
 from .passage import Passage, Span
-from .pipeline_coref import PIPELINE_TASK, CorefPipeline
+from .pipeline_coref import pipeline_entry
 from .reference_head import ReferenceHead
 from .resolution import Resolution, drop_singletons
 from .resolver import Resolver
 from .windows import Window, WindowCutter, batch_by_budget
 
 _HEADS = {"reference": ReferenceHead, "long": LongHead}
-_HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 _WORDS_FOR_PROGRESS_BAR = 10_000
 
-
-def _hub_options(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: options[key] for key in _HUB_ARGUMENTS if options.get(key) is not None}
+Encoded = Iterator[tuple[list[Window], Tensor]]  # batches, each with its states: [windows, subwords, hidden]
 
 
 @dataclass
@@ -49,6 +47,8 @@ class CorefModel(Resolver, PreTrainedModel):
     accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
     _supports_sdpa = True
     batch_subwords = 2048  # what the encoder reads at once when predicting; more is faster on a GPU
+    # A faster copy of the encoder, for predicting on the CPU. `spancoref.load` sets one.
+    tuned_encoder: Callable[[Iterable[list[Window]]], Encoded] | None = None
 
     def __init__(self, config: CorefConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config)
@@ -75,7 +75,7 @@ class CorefModel(Resolver, PreTrainedModel):
             raise ValueError(f"{name}: the encoder lacks {len(missing)} of its weights, such as {missing[0]}.")
         config.set_encoder_config(encoder.config)
         model = cls(config, encoder)
-        model.set_tokenizer(AutoTokenizer.from_pretrained(name, **_hub_options(options)))
+        model.set_tokenizer(AutoTokenizer.from_pretrained(name, **hub_options(options)))
         return model.eval()
 
     @classmethod
@@ -84,14 +84,13 @@ class CorefModel(Resolver, PreTrainedModel):
         loaded = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
         # Without the encoder's config, AutoTokenizer would read ours and ask whether to trust its code.
-        options = {"config": model.encoder.config, **_hub_options(kwargs)}
+        options = {"config": model.encoder.config, **hub_options(kwargs)}
         model.set_tokenizer(AutoTokenizer.from_pretrained(pretrained_model_name_or_path, **options))
         return loaded
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
         """Save weights, tokenizer and code, so that the folder loads without this package."""
-        pipeline_class = f"{CorefPipeline.__module__.rpartition('.')[2]}.{CorefPipeline.__name__}"
-        self.config.custom_pipelines = {PIPELINE_TASK: {"impl": pipeline_class, "pt": ["AutoModel"]}}
+        self.config.custom_pipelines = pipeline_entry()
         if self._tokenizer is not None and kwargs.get("is_main_process", True):
             self._tokenizer.save_pretrained(save_directory)
         super().save_pretrained(save_directory, *args, **kwargs)
@@ -119,7 +118,7 @@ class CorefModel(Resolver, PreTrainedModel):
         # A folder without tokenizer files loads silently, as a vocabulary of special tokens alone.
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError(f"{tokenizer.name_or_path}: no tokenizer files (tokenizer.json is missing).")
-        self._tokenizer, self._cutter = tokenizer, WindowCutter(tokenizer)
+        self._tokenizer, self._cutter = tokenizer, WindowCutter(tokenizer, self.config.mark_capitals)
 
     @property
     def tokenizer(self) -> PreTrainedTokenizerBase | None:
@@ -150,13 +149,38 @@ class CorefModel(Resolver, PreTrainedModel):
         self.config.schemes = list(schemes)
         self.config.schemes_without_singletons = [s for s in self.config.schemes_without_singletons if s in schemes]
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, examples: Sequence[Example] = ()) -> CorefOutput:
+    def train(self, mode: bool = True) -> "CorefModel":
+        if mode:
+            self.tuned_encoder = None  # its weights would fall behind
+        return super().train(mode)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        examples: Sequence[Example] = (),
+        capitals: Tensor | None = None,
+    ) -> CorefOutput:
         """Encode [windows, subwords]. With the `examples` that the windows belong to, in order, give the loss."""
-        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        states = states.to(self.head.state_mean.dtype)  # the encoder may run in a lower precision
-        states = (states - self.head.state_mean) * self.head.state_scale
+        encoded = self.encoder(**self.encoder_inputs(input_ids, capitals), attention_mask=attention_mask)
+        states = self.head.standardize(encoded.last_hidden_state)
         loss = batch_loss(self.head, states, examples) if examples else None
         return CorefOutput(loss=loss, last_hidden_state=states)
+
+    def encoder_inputs(self, input_ids: Tensor, capitals: Tensor | None) -> dict[str, Tensor]:
+        if capitals is None or self.head.capitals is None:
+            return {"input_ids": input_ids}
+        embeddings = self.encoder.get_input_embeddings()(input_ids)  # [windows, subwords, hidden]
+        return {"inputs_embeds": embeddings + self.head.capitals(capitals).to(embeddings.dtype)}
+
+    def _encode(self, batches: Iterable[list[Window]]) -> Encoded:
+        if self.tuned_encoder and self.device.type == "cpu":
+            for batch, states in self.tuned_encoder(batches):
+                yield batch, self.head.standardize(states)
+        else:
+            for batch in batches:
+                inputs = {name: tensor.to(self.device) for name, tensor in self.cutter.pad(batch).items()}
+                yield batch, self(**inputs).last_hidden_state
 
     @torch.no_grad()
     def resolve(
@@ -204,10 +228,8 @@ class CorefModel(Resolver, PreTrainedModel):
                 passages[i], subwords[i], self.config.window_length, context=self.config.context_length
             )
         )
-        for batch in batch_by_budget(windows, self.batch_subwords):
-            inputs = {name: tensor.to(self.device) for name, tensor in self.cutter.pad(batch).items()}
+        for batch, states in self._encode(batch_by_budget(windows, self.batch_subwords)):
             known = [() if mentions is None else set(mentions[index_of[id(window.passage)]]) for window in batch]
-            states = self(**inputs).last_hidden_state
             selections = self.head.select(states, batch, scheme, known, given=mentions is not None)
             for window, found in zip(batch, self.head.embed(states, batch, scheme, selections), strict=True):
                 if window.start == 0:

@@ -45,7 +45,8 @@ class NameRegistry:
 
     def reweigh(self, name: Name, options: Options, candidates: list[ResolvedMention]) -> Options:
         """Mix the head's opinion with the precedent: the entity that has had this name most often."""
-        options = [(p * self._fit(name, mention.entity) if mention else p, mention) for p, mention in options]
+        fits = {entity: self._fit(name, entity) for entity in {mention.entity for _, mention in options if mention}}
+        options = [(p * fits[mention.entity] if mention else p, mention) for p, mention in options]
         total = sum(p for p, _ in options)
         precedent: Options = []
         trust = 0.0

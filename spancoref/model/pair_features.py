@@ -1,7 +1,11 @@
 """Surface features of mention pairs for the long head: distances, shared words, quotations, speakers."""
 
 import zlib
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache, reduce
+from itertools import accumulate
+from operator import add, or_
 
 import torch
 from torch import Tensor
@@ -18,10 +22,10 @@ _SENTENCE_DISTANCES = (1, 2, 3, 4, 6, 10, 20)
 _QUOTATION_DISTANCES = (1, 2, 3, 4, 5)
 # How many values each feature takes, in the order in which `pair_features` lists them.
 _SIZES = (len(_MENTION_DISTANCES) + 1, len(_SENTENCE_DISTANCES) + 1, len(Kind) ** 2, 9, 3, 3, 4, 4, 5, 2)
-FEATURE_COUNT = sum(_SIZES)
+*_FIRST_INDICES, FEATURE_COUNT = accumulate(_SIZES, initial=0)
 
 
-def _checksum(text: str | None) -> int:
+def checksum(text: str | None) -> int:
     return zlib.crc32(text.encode(errors="replace")) + 1 if text else 0
 
 
@@ -44,13 +48,13 @@ def mention_traits(passage: Passage, spans: Sequence[Span]) -> Tensor:
                 end,
                 passage.sentence_of[start],
                 passage.quotation_of[start],
-                _checksum(passage.speaker_of(start)),
+                checksum(passage.speaker_of(start)),
                 kind,
-                _checksum(" ".join(lower)),
-                _checksum(lower[head].replace(".", "")),
-                _checksum(lower[0]),
-                _checksum(initials.lower() if len(initials) > 1 else None),
-                *map(_checksum, content),
+                checksum(" ".join(lower)),
+                checksum(lower[head].replace(".", "")),
+                checksum(lower[0]),
+                checksum(initials.lower() if len(initials) > 1 else None),
+                *map(checksum, content),
                 *[0] * (_CONTENT_WORDS - len(content)),
             ]
         )
@@ -62,8 +66,8 @@ def kinds(traits: Tensor) -> Tensor:
     return traits[:, _KIND] * 2 + (traits[:, _QUOTATION] > 0)
 
 
-def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor, dtype: torch.dtype) -> Tensor:
-    """One-hot features of every pair: [anaphors, antecedents, FEATURE_COUNT]."""
+def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor) -> Tensor:
+    """Every pair's features, as indices below FEATURE_COUNT: [anaphors, antecedents, features]."""
     later = anaphors.T[:, :, None]  # [traits, anaphors, 1]
     earlier = antecedents.T.contiguous()[:, None, :]  # [traits, 1, antecedents]
 
@@ -71,10 +75,11 @@ def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor, dtyp
         return (later[column] == earlier[column]).long()
 
     def bucket(values: Tensor, bounds: tuple[int, ...]) -> Tensor:
-        return torch.bucketize(values.contiguous(), values.new_tensor(bounds), right=True)
+        return _buckets(bounds, values.device).take(values.clamp(0, bounds[-1]))  # a table is faster than a search
 
     def found_in(word: Tensor, mention: Tensor) -> Tensor:
-        return (word == mention[_CONTENT:]).any(0) & (word > 0)
+        word = word.where(word > 0, -1)  # "none" matches nothing
+        return reduce(or_, (word == content for content in mention[_CONTENT:]))
 
     later_quoted, earlier_quoted = later[_QUOTATION] > 0, earlier[_QUOTATION] > 0
     quotation = torch.where(
@@ -84,7 +89,7 @@ def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor, dtyp
     )
     speaker = ((later[_SPEAKER] > 0) & (earlier[_SPEAKER] > 0)) * (1 + same(_SPEAKER))
     nesting = (later[_END] <= earlier[_END]).long() + (later[_START] <= earlier[_END])
-    shared = torch.stack([found_in(word, earlier) for word in later[_CONTENT:]]).sum(0)
+    shared = reduce(add, (found_in(word, earlier).long() for word in later[_CONTENT:]))
     shorter = torch.minimum((later[_CONTENT:] > 0).sum(0), (earlier[_CONTENT:] > 0).sum(0))
     features = [
         bucket(distances, _MENTION_DISTANCES),
@@ -99,6 +104,9 @@ def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor, dtyp
         ((later[_INITIALS] > 0) & (later[_INITIALS] == earlier[_HEAD]))
         | ((earlier[_INITIALS] > 0) & (earlier[_INITIALS] == later[_HEAD])),
     ]
-    sizes = distances.new_tensor(_SIZES)
-    columns = torch.stack([feature.long() for feature in features], -1) + sizes.cumsum(0) - sizes
-    return distances.new_zeros((*distances.shape, FEATURE_COUNT), dtype=dtype).scatter_(2, columns, 1.0)
+    return torch.stack([feature + first for feature, first in zip(features, _FIRST_INDICES, strict=True)], 2)
+
+
+@cache
+def _buckets(bounds: tuple[int, ...], device: torch.device) -> Tensor:
+    return torch.tensor([bisect_right(bounds, value) for value in range(bounds[-1] + 1)], device=device)

@@ -7,6 +7,11 @@ from transformers import Pipeline
 PIPELINE_TASK = "coreference-resolution"
 
 
+def pipeline_entry() -> dict[str, Any]:
+    """What a checkpoint's `custom_pipelines` says."""
+    return {PIPELINE_TASK: {"impl": "pipeline_coref.CorefPipeline", "pt": ["AutoModel"]}}
+
+
 class CorefPipeline(Pipeline):
     """Gives what `model.predict` gives, and takes the same options."""
 

@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 import torch
 from torch import Tensor
@@ -14,6 +15,14 @@ from transformers import PreTrainedTokenizerBase
 from .passage import Passage
 
 _WORDS_PER_TOKENIZER_CALL = 2048  # bounds the tokenizer's memory on a novel
+
+
+class Capitals(IntEnum):
+    """What an uncased encoder is told of a word's spelling. Trained weights depend on these numbers."""
+
+    NONE = 0
+    FIRST = 1
+    ALL = 2
 
 
 @dataclass(frozen=True)
@@ -40,11 +49,20 @@ class Window:
     first: list[int]  # [end - start] positions in `ids`
     last: list[int]  # [end - start]
 
+    def capitals(self, length: int) -> list[int]:
+        """The `Capitals` of each subword's word, padded to `length`."""
+        marks = [Capitals.NONE.value] * length
+        for word, first, last in zip(self.passage.words[self.start : self.end], self.first, self.last, strict=True):
+            if word[:1].isupper():
+                mark = Capitals.ALL if len(word) > 1 and word.isupper() else Capitals.FIRST
+                marks[first : last + 1] = [mark.value] * (last + 1 - first)
+        return marks
+
 
 class WindowCutter:
     """Training and prediction both get their encoder inputs here, so the two can't drift apart."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False) -> None:
         if not tokenizer.is_fast:
             raise ValueError("The encoder needs a fast tokenizer (a tokenizer.json), because words map to offsets.")
         # A private copy whose settings never change is safe to call from several threads.
@@ -58,6 +76,7 @@ class WindowCutter:
         self.pad_id = _first_known(tokenizer.pad_token_id, 0)[0]
         self.unknown_id = _first_known(tokenizer.unk_token_id, self.pad_id)[0]
         self.special_ids = frozenset(tokenizer.all_special_ids)
+        self.mark_capitals = mark_capitals
 
     def subwords(self, passage: Passage) -> Subwords:
         result = Subwords([], [], [])
@@ -128,7 +147,10 @@ class WindowCutter:
         longest = max(lengths)
         input_ids = torch.tensor([window.ids + [self.pad_id] * (longest - len(window.ids)) for window in windows])
         attention_mask = torch.arange(longest) < torch.tensor(lengths)[:, None]
-        return {"input_ids": input_ids, "attention_mask": attention_mask.long()}  # [windows, subwords]
+        inputs = {"input_ids": input_ids, "attention_mask": attention_mask.long()}  # [windows, subwords]
+        if self.mark_capitals:
+            inputs["capitals"] = torch.tensor([window.capitals(longest) for window in windows])
+        return inputs
 
 
 def batch_by_budget(windows: Iterable[Window], budget: int) -> Iterator[list[Window]]:

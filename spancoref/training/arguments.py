@@ -22,14 +22,35 @@ def _option(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
 
 
+@dataclass(kw_only=True)
+class PairArguments:
+    """The BiLSTM pair model's settings. Those left at None keep the checkpoint's value, or else the default."""
+
+    model_type: str | None = field(
+        default=None, metadata={"help": "The kind of a new model. Default: span.", "choices": ["span", "pair"]}
+    )
+    glove_file: str | None = _option(None, "Pair model: a GloVe text file to start the word embeddings from.")
+    embedding_size: int | None = _option(None, "Pair model: the size of a word's embedding (100).")
+    lstm_size: int | None = _option(None, "Pair model: the BiLSTM's units each way (128).")
+    context_words: int | None = _option(None, "Pair model: words read on each side of a mention (5).")
+    hidden_sizes: list[int] | None = _option(None, "Pair model: the scorer's hidden layers (512 256).")
+    pair_dropout: float | None = _option(None, "Pair model: dropout in the scorer (0.3).")
+    word_dropout: float | None = _option(None, "Pair model: dropout of embeddings and mention vectors (0).")
+    max_sentence_distance: int | None = _option(None, "Pair model: sentences between a pair's mentions, at most (3).")
+    max_antecedents: int | None = _option(None, "Pair model: mentions between them, at most (256).")
+    link_threshold: float | None = _option(None, "Pair model: the probability that a link must exceed (0.5).")
+    pair_loss: str | None = _option(None, "Pair model: `binary` (the default) on single pairs, or `ranking`.")
+    negative_ratio: float = _option(1.0, "Pair model: negative pairs for each positive one, under the binary loss.")
+
+
 @dataclass
-class ModelArguments:
+class ModelArguments(PairArguments):
     """Settings left at None keep the checkpoint's value, or else the head's default."""
 
     model_name_or_path: str | None = _option(
         None,
         "An encoder (Hub id or folder) to put a new head on, or a spancoref checkpoint, adapter or bundled model "
-        "(`default`) to fine-tune. Default: microsoft/deberta-v3-base.",
+        "(`default`, `fast`) to fine-tune. Default: microsoft/deberta-v3-base.",
     )
     model_revision: str | None = _option(None, "The Hub revision of the model.")
     head_type: str | None = _option(None, "`reference` (the default), or `long` for whole documents.")
@@ -51,7 +72,14 @@ class ModelArguments:
         None, "Train LoRA matrices of this rank, not the encoder. An adapter keeps its rank."
     )
     frozen_layers: int = _option(0, "How many of the encoder's lowest layers stay as they are, with its embeddings.")
-    freeze_embeddings: bool = _option(False, "Leave the encoder's embeddings as they are.")
+    freeze_embeddings: bool = _option(
+        False, "Leave the encoder's embeddings as they are, and also save the rest as an adapter."
+    )
+    recent_mentions: int | None = _option(None, "How many of the latest mentions stay antecedents when predicting.")
+    remembered_mentions: int | None = _option(None, "How many older mentions stay antecedents for their entities.")
+    mark_capitals: bool | None = _option(
+        None, "Tell a new model's encoder which words have capitals, if it is uncased."
+    )
 
 
 @dataclass
@@ -92,6 +120,7 @@ class DataArguments(CorpusArguments):
     pack_subwords: int = _option(0, "Count short documents of like length, up to this many subwords, as one example.")
     snippet_share: float = _option(0.0, "Also train on this share of the cropped text a few sentences at a time.")
     speaker_dropout: float = _option(0.0, "The share of crops whose speakers are hidden, as they are in raw text.")
+    gold_mentions: bool = _option(False, "Give the model the gold mentions of the dev and test documents to link.")
 
     def __post_init__(self) -> None:
         self.corpora: list[CorpusArguments] = [self]  # a recipe may list several instead

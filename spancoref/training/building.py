@@ -9,6 +9,7 @@ from transformers import PreTrainedConfig
 
 from ..acceleration import use_matmul_attention
 from ..adapter import Adapter, fingerprint, is_adapter
+from ..baselines.modeling_pair import PairModel
 from ..errors import InputError
 from ..loading import hub_errors, locate
 from ..model.configuration_coref import CorefConfig
@@ -17,10 +18,10 @@ from .arguments import CorefTrainingArguments, ModelArguments
 from .corpora import Corpus
 from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
 
-_SHAPE_SETTINGS = ("head_type", "max_span_width", "ffnn_size")  # trained weights depend on these
+_SHAPE_SETTINGS = ("head_type", "max_span_width", "ffnn_size", "mark_capitals")  # trained weights depend on these
 _OTHER_SETTINGS = (
     "window_length", "context_length", "max_spans", "spans_per_word", "head_dropout", "mention_threshold",
-    "mention_loss_weight", "rewrite_threshold",
+    "mention_loss_weight", "rewrite_threshold", "recent_mentions", "remembered_mentions",
 )  # fmt: skip
 _WINDOWS_TO_MEASURE = 16
 _STATE_DEVIATION = 0.5
@@ -36,22 +37,22 @@ def build_model(
         model, adapter, is_new = _load(name, args.model_revision, settings)
     if is_new and not run.do_train:
         raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
-    _set_schemes(model, corpora, is_new)
+    set_schemes(model, corpora, is_new)
     if is_new and args.standardize_states:
         _standardize_states(model, corpora)
     if args.encoder_dropout is not None:
         _set_dropout(model, args.encoder_dropout)
 
-    rank = args.lora_rank
-    if adapter:
-        own_rank = len(next(iter(adapter.layers.values()))[0])
-        rank = own_rank if rank is None else rank
-        if rank != own_rank:
-            adapter.merge_into(model)
-            adapter = None
+    own_rank = max((len(down) for down, _ in adapter.layers.values()), default=0) if adapter else 0
+    rank = own_rank if args.lora_rank is None else args.lora_rank
     encoder_fingerprint = None
-    if rank and (adapter or is_new):
-        encoder_fingerprint = adapter.encoder_fingerprint if adapter else fingerprint(model.encoder)
+    if adapter and (rank == own_rank if rank else args.freeze_embeddings):
+        encoder_fingerprint = adapter.encoder_fingerprint
+    elif is_new and (rank or args.freeze_embeddings):
+        encoder_fingerprint = fingerprint(model.encoder)
+    if adapter and not (rank and rank == own_rank):
+        adapter.merge_into(model)
+        adapter = None
     if rank:
         add_lora(model, rank, args.frozen_layers, adapter)
         if run.bf16:
@@ -68,9 +69,7 @@ def _load(name: str, revision: str | None, settings: dict[str, Any]) -> tuple[Co
     if saved.get("model_type") != CorefConfig.model_type:
         return CorefModel.from_encoder(name, CorefConfig(name, **settings), revision=revision), None, True
 
-    for key in _SHAPE_SETTINGS:
-        if key in settings and settings[key] != saved[key]:
-            raise InputError(f"was trained with {key} {saved[key]}, which --{key} can't change", name)
+    check_shapes(name, {"mark_capitals": False, **saved}, settings, _SHAPE_SETTINGS)  # format version 1 lacks it
     if is_adapter(name):
         adapter = Adapter.read(name)
         adapter.config.update(settings)
@@ -78,7 +77,13 @@ def _load(name: str, revision: str | None, settings: dict[str, Any]) -> tuple[Co
     return CorefModel.from_pretrained(name, dtype=torch.float32, revision=revision, **settings), None, False
 
 
-def _set_schemes(model: CorefModel, corpora: list[Corpus], is_new: bool) -> None:
+def check_shapes(name: str, saved: dict[str, Any], settings: dict[str, Any], keys: tuple[str, ...]) -> None:
+    for key in keys:
+        if key in settings and settings[key] != saved[key]:
+            raise InputError(f"was trained with {key} {saved[key]}, which --{key} can't change", name)
+
+
+def set_schemes(model: CorefModel | PairModel, corpora: list[Corpus], is_new: bool) -> None:
     """The schemes that the corpora name come first, in their order, so the first corpus's is the default."""
     named = list(dict.fromkeys(corpus.args.scheme for corpus in corpora if corpus.args.scheme and corpus.train))
     if named:

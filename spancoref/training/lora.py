@@ -79,6 +79,8 @@ def extract_adapter(model: CorefModel, encoder_fingerprint: str) -> Adapter:
     tensors = {f"head.{name}": tensor for name, tensor in model.head.state_dict().items()}
     for name, layer in _lora_layers(model).items():
         tensors[f"encoder.{name}.lora_A"], tensors[f"encoder.{name}.lora_B"] = _matrices(layer)
+    if not has_lora(model):  # only the embeddings are as they were pretrained
+        tensors |= {f"encoder.{k}": weight for k, weight in model.encoder.named_parameters() if "embeddings" not in k}
     return Adapter(model.config, tensors, encoder_fingerprint)
 
 

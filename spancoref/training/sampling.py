@@ -71,9 +71,7 @@ class TrainingSet(Dataset[list[Example]]):
                     passage = document.passage()
                     text = own[key] = _Text(passage, self.model.cutter.subwords(passage))
                     group.append(text)
-                # Reversed, so that a span in two clusters belongs to the first, as it does for the scorer.
-                entity_of = {s: n for n, cluster in reversed(list(enumerate(document.clusters))) for s in cluster}
-                text.annotations += [Annotation(entity_of, scheme, corpus.partial) for scheme in schemes]
+                text.annotations += [Annotation(document.entity_of, scheme, corpus.partial) for scheme in schemes]
                 if not corpus.partial:
                     unreachable += self._unreachable(document, text)
             groups += [group] if group else []

@@ -14,14 +14,15 @@ from ..model.resolution import Resolution
 from .arguments import CorefTrainingArguments
 from .lora import extract_adapter, has_lora, merged
 from .metrics import to_tensor
+from .pair_sampling import PairSet
 from .sampling import TrainingSet
 
 ADAPTER_FOLDER = "adapter"
 _TRAINED_WEIGHTS = "trained_weights.safetensors"  # unmerged and unrounded, to resume a LoRA run from
 
 
-class _NewCropsEachEpoch(TrainerCallback):
-    def __init__(self, dataset: TrainingSet) -> None:
+class _NewExamplesEachEpoch(TrainerCallback):
+    def __init__(self, dataset: TrainingSet | PairSet) -> None:
         self.dataset = dataset
 
     def on_epoch_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
@@ -51,8 +52,8 @@ class CorefTrainer(Trainer):
         super().__init__(args=args, **options)
         self.uploads = pushes
         self.encoder_fingerprint = encoder_fingerprint
-        if isinstance(self.train_dataset, TrainingSet):
-            self.add_callback(_NewCropsEachEpoch(self.train_dataset))
+        if isinstance(self.train_dataset, TrainingSet | PairSet):
+            self.add_callback(_NewExamplesEachEpoch(self.train_dataset))
         if evaluates and args.early_stopping_patience:
             self.add_callback(EarlyStoppingCallback(args.early_stopping_patience))
 
@@ -78,7 +79,8 @@ class CorefTrainer(Trainer):
         with self.accelerator.autocast():
             for scheme in dict.fromkeys(query.scheme for query in queries):
                 rows = [row for row, query in enumerate(queries) if query.scheme == scheme]
-                resolved = self.model.resolve([queries[row].passage for row in rows], scheme, progress=False)
+                mentions = None if queries[0].mentions is None else [queries[row].mentions for row in rows]
+                resolved = self.model.resolve([queries[row].passage for row in rows], scheme, mentions, progress=False)
                 resolutions.update(zip(rows, resolved, strict=True))
         predictions = to_tensor([resolutions[row] for row in range(len(queries))])
         return None, predictions.to(self.args.device), inputs["numbers"].to(self.args.device)
@@ -87,12 +89,12 @@ class CorefTrainer(Trainer):
         folder = Path(output_dir or str(self.args.output_dir))
         if not self.args.should_save:
             return
+        if self.encoder_fingerprint:
+            extract_adapter(self.model, self.encoder_fingerprint).write(folder / ADAPTER_FOLDER)
         if not has_lora(self.model):
             self.model.save_pretrained(folder, state_dict=state_dict)
             return
         merged(self.model).save_pretrained(folder)
-        if self.encoder_fingerprint:
-            extract_adapter(self.model, self.encoder_fingerprint).write(folder / ADAPTER_FOLDER)
         if folder.name.startswith(PREFIX_CHECKPOINT_DIR):
             trained = {name: weight.detach() for name, weight in self.model.named_parameters() if weight.requires_grad}
             save_file(trained, folder / _TRAINED_WEIGHTS)
@@ -100,7 +102,7 @@ class CorefTrainer(Trainer):
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
         if not has_lora(self.model):
             # Through `from_pretrained`, which undoes any renaming of the encoder's weights that saving did.
-            self.model.load_state_dict(CorefModel.from_pretrained(resume_from_checkpoint).state_dict())
+            self.model.load_state_dict(type(self.model).from_pretrained(resume_from_checkpoint).state_dict())
             return
         weights = load_file(Path(resume_from_checkpoint) / _TRAINED_WEIGHTS)
         if set(weights) != {name for name, weight in self.model.named_parameters() if weight.requires_grad}:

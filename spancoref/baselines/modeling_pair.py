@@ -1,0 +1,165 @@
+"""`PairModel`: a BiLSTM that links the mentions which the rules find or the caller gives."""
+
+import json
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import PreTrainedModel
+from transformers import initialization as init
+from transformers.utils import ModelOutput, cached_file
+
+from ..model.hub_options import hub_options
+from ..model.passage import Passage, Span
+from ..model.pipeline_coref import pipeline_entry
+from ..model.resolution import Resolution, ResolvedMention, drop_singletons
+from ..model.resolver import Resolver
+from .configuration_pair import PairConfig
+from .detection import mentions_to_link
+from .flat_code import copy_flat
+from .mention_table import MentionTable
+from .pair_layers import MentionEncoder, PairScorer
+from .profiles import Profile
+
+VOCABULARY_NAME = "words.json"
+PADDING, UNKNOWN, UNKNOWN_CAPITALISED, FIRST_WORD = range(4)  # rows of the embeddings
+_ANAPHORS_PER_BLOCK = 256  # scored at once when predicting, which bounds memory
+
+
+@dataclass
+class PairOutput(ModelOutput):
+    loss: Tensor | None = None
+    logits: Tensor | None = None  # [pairs]; the sigmoid of each is the pair's probability
+
+
+class PairModel(Resolver, PreTrainedModel):
+    """`forward` scores pairs; `predict` and `rewrite` resolve text."""
+
+    config_class = PairConfig
+    config: PairConfig
+    main_input_name = "word_ids"
+    accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
+
+    def __init__(self, config: PairConfig, words: Sequence[str] = ()) -> None:
+        super().__init__(config)
+        self.encoder = MentionEncoder(config)
+        self.scorer = PairScorer(config)
+        self.vocabulary = {word: row for row, word in enumerate(words, FIRST_WORD)}  # in lower case
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding):  # the other layers keep PyTorch's defaults
+            init.normal_(module.weight, std=0.3)
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        file = cached_file(pretrained_model_name_or_path, VOCABULARY_NAME, **hub_options(kwargs))
+        if file is None:
+            raise OSError(f"{VOCABULARY_NAME} is missing")
+        words = json.loads(Path(file).read_text(encoding="utf-8"))
+        return super().from_pretrained(pretrained_model_name_or_path, words, *args, **kwargs)
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """Save weights, vocabulary and code, so that the folder loads without this package."""
+        self.config.auto_map = {"AutoConfig": "configuration_pair.PairConfig", "AutoModel": "modeling_pair.PairModel"}
+        self.config.custom_pipelines = pipeline_entry()
+        super().save_pretrained(save_directory, *args, **kwargs)
+        (Path(save_directory) / VOCABULARY_NAME).write_text(json.dumps(list(self.vocabulary)), encoding="utf-8")
+        copy_flat(Path(__file__), Path(save_directory))
+
+    @property
+    def schemes(self) -> list[str]:
+        return self.config.schemes
+
+    def set_schemes(self, schemes: Sequence[str]) -> None:
+        self.config.schemes = list(schemes)
+
+    @property
+    def rewrite_threshold(self) -> float:
+        return self.config.rewrite_threshold
+
+    def word_ids(self, passage: Passage) -> Tensor:
+        """[margin + words + margin]"""
+        ids = [
+            self.vocabulary.get(w.lower(), UNKNOWN_CAPITALISED if w[:1].isupper() else UNKNOWN) for w in passage.words
+        ]
+        margin = [PADDING] * self.encoder.margin
+        return torch.tensor(margin + ids + margin)
+
+    def forward(
+        self,
+        word_ids: Tensor,  # [words]
+        spans: Tensor,  # [mentions, 2] first and last positions in `word_ids`
+        pairs: Tensor,  # [pairs, 2] the rows in `spans` of an anaphor and an antecedent
+        features: Tensor,  # [pairs, 20]
+        corefer: Tensor | None = None,  # [pairs] the labels
+    ) -> PairOutput:
+        used, pairs = pairs.unique(return_inverse=True)
+        logits = self.scorer(self.encoder(word_ids, spans[used]), pairs, features)
+        if corefer is None:
+            return PairOutput(logits=logits)
+        if self.config.pair_loss == "binary":
+            return PairOutput(binary_cross_entropy_with_logits(logits, corefer.float()), logits)
+        return PairOutput(_ranking_loss(logits, pairs, corefer), logits)
+
+    @torch.no_grad()
+    def resolve(
+        self,
+        passages: Sequence[Passage],
+        scheme: str | None = None,
+        mentions: Sequence[Sequence[Span]] | None = None,
+        threshold: float = 0.0,
+        progress: bool | None = None,
+    ) -> list[Resolution]:
+        scheme = self.check_scheme(scheme)
+        if self.training:  # a model fresh from training still has its dropout on
+            try:
+                return self.eval().resolve(passages, scheme, mentions, threshold, progress)
+            finally:
+                self.train()
+        given = [None] * len(passages) if mentions is None else mentions
+        resolutions = [
+            self._link(passage, mentions_to_link(passage, scheme, spans), threshold)
+            for passage, spans in zip(passages, given, strict=True)
+        ]
+        if mentions is None and scheme in self.config.schemes_without_singletons:
+            return list(map(drop_singletons, resolutions))
+        return resolutions
+
+    def _link(self, passage: Passage, mentions: list[Profile], threshold: float) -> Resolution:
+        """Each mention joins its most probable antecedent, if that is probable enough."""
+        table, word_ids = MentionTable.of(passage, mentions), self.word_ids(passage).to(self.device)
+        spans = (table.spans + self.encoder.margin).to(self.device)
+        resolution: Resolution = []
+        for start in range(0, len(mentions), _ANAPHORS_PER_BLOCK):
+            block = range(start, min(start + _ANAPHORS_PER_BLOCK, len(mentions)))
+            pairs = table.pairs(block, self.config)
+            logits = self(word_ids, spans, pairs.to(self.device), table.features(pairs).to(self.device)).logits.cpu()
+            scores = logits.new_full((len(block), 1 + self.config.max_antecedents), -math.inf)  # by distance
+            scores[pairs[:, 0] - start, pairs[:, 0] - pairs[:, 1]] = logits
+            best, distances = scores.max(1)
+            for index, probability, distance in zip(block, best.sigmoid().tolist(), distances.tolist(), strict=True):
+                span = mentions[index].span
+                if probability > self.config.link_threshold and probability >= threshold:
+                    antecedent = resolution[index - distance]
+                    resolution.append(ResolvedMention(span, 1.0, antecedent.entity, antecedent.span, probability))
+                else:
+                    resolution.append(ResolvedMention(span, 1.0, entity=index))
+        return resolution
+
+
+def _ranking_loss(logits: Tensor, pairs: Tensor, corefer: Tensor) -> Tensor:
+    """The span model's antecedent loss, as a mean. "No antecedent" has the logit 0, which is the probability 0.5."""
+    _, rows, counts = pairs[:, 0].unique_consecutive(return_inverse=True, return_counts=True)
+    columns = 1 + torch.arange(len(rows), device=rows.device) - (counts.cumsum(0) - counts)[rows]
+    scores = logits.new_full((len(counts), 1 + int(counts.max())), -math.inf)  # [anaphors, 1 + antecedents]
+    right = torch.zeros_like(scores, dtype=torch.bool)
+    scores[:, 0], scores[rows, columns], right[rows, columns] = 0, logits, corefer
+    right[:, 0] = ~right.any(1)
+    return (scores.logsumexp(1) - scores.masked_fill(~right, -math.inf).logsumexp(1)).mean()

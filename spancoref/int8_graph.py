@@ -1,0 +1,107 @@
+"""The layers of a BERT-like encoder as an ONNX graph with int8 matrix products.
+
+It is written out here because tracing and quantizing would take a minute at every load, and leave attention unfused.
+"""
+
+import platform
+from typing import Any
+
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+INPUT = "embeddings"
+_RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
+_ORDINARY_CHANNELS = 0.9  # the share of a layer's input channels that are left unscaled
+_SMOOTHING = 0.75  # how much of an outlier's size moves from the inputs into the weights
+
+
+class Int8Graph:
+    """Takes one window's embeddings and gives its states, both [1, subwords, hidden].
+
+    `sample` is the embeddings of any ordinary text. It shows which channels hold outliers.
+    """
+
+    @torch.no_grad()
+    def __init__(self, encoder: Any, sample: Tensor) -> None:
+        self.nodes: list[Any] = []
+        self.weights: list[TensorProto] = []
+        self.size = encoder.config.hidden_size
+        self.sample_inputs = _inputs_of_linear_layers(encoder.encoder, sample)
+        self.output = INPUT
+        for layer in encoder.encoder.layer:
+            self.output = self._layer(self.output, layer, encoder.config.num_attention_heads)
+
+    def serialize(self) -> bytes:
+        shape: list[int | str] = [1, "subwords", self.size]
+        first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in (INPUT, self.output))
+        graph = helper.make_graph(self.nodes, "encoder", [first], [last], self.weights)
+        versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+
+    def _layer(self, states: str, layer: Any, heads: int) -> str:
+        own = layer.attention.self
+        projections = self._linear(states, own.query, own.key, own.value)
+        attended = self._node("MultiHeadAttention", *projections, domain=_RUNTIME, num_heads=heads)
+        states = self._add_and_norm(attended, states, layer.attention.output)
+        hidden = self._node("Gelu", *self._linear(states, layer.intermediate.dense))
+        return self._add_and_norm(hidden, states, layer.output)
+
+    def _add_and_norm(self, hidden: str, residual: str, block: Any) -> str:
+        total, norm = self._node("Add", *self._linear(hidden, block.dense), residual), block.LayerNorm
+        return self._node("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
+
+    def _linear(self, inputs: str, *layers: nn.Linear) -> list[str]:
+        """The outputs of layers that share their inputs, which are rounded to one scale for the whole window.
+
+        A few channels are a hundred times the rest and would leave them no precision, so they are scaled down and
+        their weights up (SmoothQuant, Xiao et al. 2023). That clips nothing, whatever the text.
+        """
+        sample = self.sample_inputs[layers[0]]  # [subwords, inputs]
+        mean = sample.mean(0)
+        centre = torch.zeros_like(mean)
+        if len(mean) == self.size:  # not after GELU, whose outputs are wide and mostly zero
+            centre, inputs = mean, self._node("Sub", inputs, mean)
+        reach = (sample - centre).abs().amax(0).clamp(min=1e-12)
+        excess = (reach / reach.quantile(_ORDINARY_CHANNELS)).clamp(min=1) ** _SMOOTHING
+        inputs = self._node("Mul", inputs, 1 / excess)
+
+        outputs = []
+        for layer in layers:
+            weight = layer.weight * excess  # [outputs, inputs]
+            scales = weight.abs().amax(1).clamp(min=1e-12) / _largest_weight()
+            weight = weight.div_(scales[:, None]).round_()
+            # Makes up for the centring, and for what rounding the weights does to a mean input.
+            bias = layer(mean) - scales * (weight @ ((mean - centre) / excess))
+            weight = weight.to(torch.int8).T
+            outputs.append(self._node("DynamicQuantizeMatMul", inputs, weight, scales, "", bias, domain=_RUNTIME))
+        return outputs
+
+    def _node(self, operator: str, *inputs: str | Tensor, **attributes: Any) -> str:
+        output = f"{operator}{len(self.nodes)}"
+        names = [item if isinstance(item, str) else f"{output}.{place}" for place, item in enumerate(inputs)]
+        for name, item in zip(names, inputs, strict=True):
+            if isinstance(item, Tensor):
+                self.weights.append(numpy_helper.from_array(item.detach().contiguous().numpy(), name))
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+
+def _inputs_of_linear_layers(layers: nn.Module, embeddings: Tensor) -> dict[nn.Module, Tensor]:
+    seen: dict[nn.Module, Tensor] = {}
+    hooks = [
+        layer.register_forward_pre_hook(lambda layer, inputs: seen.update({layer: inputs[0][0]}))
+        for layer in layers.modules()
+        if isinstance(layer, nn.Linear)
+    ]
+    layers(embeddings)
+    for hook in hooks:
+        hook.remove()
+    return seen
+
+
+def _largest_weight() -> int:
+    """Without VNNI, x86 adds pairs of products in 16 bits, which weights of the full range overflow."""
+    features = torch.cpu.get_capabilities()
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return 63 if is_x86 and not (features.get("avx512_vnni") or features.get("avx_vnni")) else 127

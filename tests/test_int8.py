@@ -1,0 +1,80 @@
+import copy
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+from tiny import SAMPLE, TEXTS, example, make_model
+
+import spancoref
+from spancoref import InputError, int8_graph
+from spancoref.acceleration import set_precision
+from spancoref.data import read_documents
+from spancoref.evaluation import evaluate
+from spancoref.scoring import score_documents
+
+
+def relative_error(model, texts):
+    windows = [window for text in texts for window in example(model, text).windows]
+    ((_, tuned),) = model.tuned_encoder([windows])
+    inputs = model.cutter.pad(windows)
+    plain, real = model(**inputs).last_hidden_state, inputs["attention_mask"].bool()
+    return ((model.head.standardize(tuned) - plain)[real].norm() / plain[real].norm()).item()
+
+
+@pytest.mark.parametrize(("family", "mark_capitals"), [("roberta", False), ("bert", True)])
+def test_the_graph_computes_what_pytorch_does(family, mark_capitals):
+    model = make_model(family, mark_capitals=mark_capitals)
+    for weight in model.encoder.encoder.parameters():  # far enough from the identity for a wrong step to show
+        weight.data += 0.2 * torch.randn_like(weight)
+    set_precision(model, "int8")
+    assert 0 < relative_error(model, TEXTS[:3]) < 0.06
+
+
+@pytest.fixture(scope="module")
+def tuned():
+    return spancoref.load(device="cpu")
+
+
+def test_the_default_path_agrees_with_plain_pytorch(tuned, bundled):
+    assert tuned.tuned_encoder is not None and bundled.tuned_encoder is None
+    documents = read_documents(SAMPLE / "dev.jsonl")
+    assert score_documents(evaluate(bundled, documents).response, evaluate(tuned, documents).response)["conll_f1"] > 95
+    assert relative_error(tuned, TEXTS[:2]) < 0.2  # without the scaling of outliers it is near 0.5
+
+
+def test_seven_bit_weights_serve_processors_without_vnni(bundled, monkeypatch):
+    monkeypatch.setattr(int8_graph, "_largest_weight", lambda: 63)
+    model = copy.copy(bundled)
+    set_precision(model, "int8")
+    assert relative_error(model, TEXTS[:2]) < 0.2
+
+
+def test_a_text_does_not_depend_on_its_batch_or_its_thread(tuned):
+    def scores(result):
+        return {(mention["start"], mention["end"]): mention["score"] for mention in result["mentions"]}
+
+    texts, threads = [" ".join(TEXTS[:9]), "", "The baker left. She was tired.", TEXTS[0]], threading.active_count()
+    with ThreadPoolExecutor(4) as pool:
+        alone = list(pool.map(tuned.predict, texts))
+    for one, batched in zip(alone, tuned.predict(texts), strict=True):
+        assert scores(one) == pytest.approx(scores(batched), abs=1e-4)
+    assert threading.active_count() <= threads + 1  # tqdm's monitor
+
+
+def test_a_tuned_model_can_still_be_copied_saved_and_trained(tmp_path):
+    model = make_model()
+    plain = model.predict(TEXTS[0])
+    set_precision(model, "auto")
+    assert copy.deepcopy(model).predict(TEXTS[0]) == model.predict(TEXTS[0]) != plain
+    model.save_pretrained(tmp_path)
+    assert spancoref.load(tmp_path, precision="fp32").predict(TEXTS[0]) == plain
+    assert model.train().eval().predict(TEXTS[0]) == plain
+
+
+def test_other_encoders_stay_in_pytorch():
+    model = make_model("modernbert")
+    with pytest.raises(InputError, match="int8 needs"):
+        set_precision(model, "int8")
+    set_precision(model, "auto")
+    assert model.tuned_encoder is None and model.predict(TEXTS[0])["mentions"]
