@@ -5,10 +5,12 @@ that lie in its largest cluster, and that cluster's id. No two names should have
 """
 
 import argparse
+import json
 import re
 import resource
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import spancoref
@@ -20,14 +22,24 @@ def main() -> None:
     parser.add_argument("names", nargs="*")
     parser.add_argument("--model")
     parser.add_argument("--scheme")
+    parser.add_argument("--words", type=int, help="read only this many")
+    parser.add_argument("--record", type=Path, help="a file to add the figures to, for benchmarks/plot_books.py")
     args = parser.parse_args()
 
     model, text = spancoref.load(args.model), args.book.read_text(encoding="utf-8-sig")
+    if args.words:
+        text = "".join(word[0] for word in islice(re.finditer(r"\S+\s*", text), args.words))
     started = time.perf_counter()
     result = model.predict(text, scheme=args.scheme)
     seconds, words = time.perf_counter() - started, len(text.split())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in KiB
     print(f"{words:,} words in {seconds:.0f} s ({words / seconds:,.0f} a second); peak memory {peak:.2f} GiB")
+    if args.record:
+        with args.record.open("a") as file:
+            print(
+                json.dumps({"model": args.model or "default", "words": words, "seconds": seconds, "GiB": peak}),
+                file=file,
+            )
 
     print(f"{'name':16}in text  mentions  together  cluster")
     for name in args.names:

@@ -1,0 +1,43 @@
+"""What length costs in accuracy: `python benchmarks/joined.py $COREF_DATA/litbank/test --scheme litbank`.
+
+It prints CoNLL F1 on the documents as they are, with a memory that forgets nothing, and joined into one text.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import spancoref
+from spancoref.data import Document, read_documents
+from spancoref.evaluation import evaluate
+
+
+def join(documents: list[Document]) -> Document:
+    """No entity of one document is in another, so every link across them is an error."""
+    sentences, clusters, words = [], [], 0
+    for document in documents:
+        sentences += document.sentences
+        clusters += [[(start + words, end + words) for start, end in cluster] for cluster in document.clusters]
+        words += len(document.words)
+    return Document("joined", sentences, clusters)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model")
+    parser.add_argument("--scheme")
+    args = parser.parse_args()
+    model, documents = spancoref.load(args.model), read_documents(args.data)
+
+    def report(name: str, documents: list[Document]) -> None:
+        print(f"{name:18}{evaluate(model, documents, args.scheme).scores['conll_f1']:.2f}", flush=True)
+
+    report("As they are", documents)
+    report("Joined", [join(documents)])
+    model.config.recent_mentions = sys.maxsize
+    report("Unbounded memory", documents)
+
+
+if __name__ == "__main__":
+    main()
