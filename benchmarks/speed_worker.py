@@ -53,12 +53,15 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 
 def main(system: str, texts_file: Path) -> None:
-    texts, folder = json.loads(texts_file.read_text()), texts_file.with_name(system)
+    texts, folder = json.loads(texts_file.read_text()), texts_file.with_name("f-coref")
     if system == "fastcoref" and not folder.exists():  # in another process, to keep it out of the time and memory
         subprocess.run([sys.executable, __file__, "--fetch", folder], check=True)
     started = time.perf_counter()
     predict = load_fastcoref(str(folder)) if system == "fastcoref" else load_spancoref(system)
-    figures = {"load": time.perf_counter() - started, "random": (folder / "random").exists()}  # imports included
+    figures = {
+        "load": time.perf_counter() - started,
+        "random": system == "fastcoref" and (folder / "random").exists(),
+    }  # imports included
 
     predict(texts["short"][-3:])  # warm up
     for kind in ("long", "short"):

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +18,7 @@ from .model.windows import Window
 from .model.words import split_text
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")  # their layers are the same
+_BATCHES_AHEAD = 3  # for each core, so that none runs dry while the head is busy
 _SAMPLE = (
     "\"Where is Dr. Okafor?\" asked the boy, who had waited since 9 o'clock. She didn't know; her brother's train "
     "(the last one from Leeds) was late, and they couldn't call him. The company said in 2019 that it would build "
@@ -28,6 +30,21 @@ def runs_in_int8(model: CorefModel) -> bool:
     config = model.encoder.config
     is_bert = config.model_type in _MODEL_TYPES and config.hidden_act == "gelu" and not config.is_decoder
     return is_bert and model.device.type == "cpu"
+
+
+@contextmanager
+def _worker_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
+    """Hand PyTorch's cores to a pool. Its own threads would spin between the head's steps, and halve the speed."""
+    cores = torch.get_num_threads()
+    pool = ThreadPoolExecutor(cores)
+    torch.set_num_threads(1)
+    try:
+        # That call also set what new threads start with. From another thread, only that part is set back.
+        pool.submit(torch.set_num_threads, cores).result()
+        yield pool, cores
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)
 
 
 class Int8Encoder:
@@ -54,25 +71,22 @@ class Int8Encoder:
 
     def __call__(self, batches: Iterable[list[Window]]) -> Iterator[tuple[list[Window], Tensor]]:
         """Yield each batch with its states. The next ones are encoded while the caller's head works on it."""
-        cores, session = torch.get_num_threads(), self.session
-        pool = ThreadPoolExecutor(cores)
+        session = self.session
         started: deque[tuple[list[Window], list[Any]]] = deque()
 
         def oldest() -> tuple[list[Window], Tensor]:
             batch, runs = started.popleft()
             return batch, pad_sequence([torch.from_numpy(run.result()[0][0]) for run in runs], batch_first=True)
 
-        try:
+        with _worker_threads() as (pool, cores):
             for batch in batches:
                 rows = zip(self._embed(batch).numpy(), batch, strict=True)
                 inputs = [{INPUT: row[None, : len(window.ids)]} for row, window in rows]
                 started.append((batch, [pool.submit(session.run, None, one) for one in inputs]))
-                if sum(len(runs) for _, runs in started) - len(started[0][1]) >= cores:
+                if len(started) > _BATCHES_AHEAD * cores:
                     yield oldest()
             while started:
                 yield oldest()
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     @torch.no_grad()
     def _embed(self, windows: list[Window]) -> Tensor:

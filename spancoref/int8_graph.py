@@ -14,6 +14,7 @@ INPUT = "embeddings"
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _ORDINARY_CHANNELS = 0.9  # the share of a layer's input channels that are left unscaled
 _SMOOTHING = 0.75  # how much of an outlier's size moves from the inputs into the weights
+_HARMLESS_EXCESS = 3.0  # below this, scaling isn't worth its pass over the inputs
 
 
 class Int8Graph:
@@ -58,21 +59,20 @@ class Int8Graph:
         their weights up (SmoothQuant, Xiao et al. 2023). That clips nothing, whatever the text.
         """
         sample = self.sample_inputs[layers[0]]  # [subwords, inputs]
-        mean = sample.mean(0)
-        centre = torch.zeros_like(mean)
-        if len(mean) == self.size:  # not after GELU, whose outputs are wide and mostly zero
-            centre, inputs = mean, self._node("Sub", inputs, mean)
-        reach = (sample - centre).abs().amax(0).clamp(min=1e-12)
+        mean, reach = sample.mean(0), sample.abs().amax(0).clamp(min=1e-12)
         excess = (reach / reach.quantile(_ORDINARY_CHANNELS)).clamp(min=1) ** _SMOOTHING
-        inputs = self._node("Mul", inputs, 1 / excess)
+        if excess.max() > _HARMLESS_EXCESS:
+            inputs = self._node("Mul", inputs, 1 / excess)
+        else:
+            excess.fill_(1)
 
         outputs = []
         for layer in layers:
             weight = layer.weight * excess  # [outputs, inputs]
             scales = weight.abs().amax(1).clamp(min=1e-12) / _largest_weight()
             weight = weight.div_(scales[:, None]).round_()
-            # Makes up for the centring, and for what rounding the weights does to a mean input.
-            bias = layer(mean) - scales * (weight @ ((mean - centre) / excess))
+            # Makes up for what rounding the weights does to a mean input.
+            bias = layer(mean) - scales * (weight @ (mean / excess))
             weight = weight.to(torch.int8).T
             outputs.append(self._node("DynamicQuantizeMatMul", inputs, weight, scales, "", bias, domain=_RUNTIME))
         return outputs

@@ -55,11 +55,14 @@ def test_a_text_does_not_depend_on_its_batch_or_its_thread(tuned):
         return {(mention["start"], mention["end"]): mention["score"] for mention in result["mentions"]}
 
     texts, threads = [" ".join(TEXTS[:9]), "", "The baker left. She was tired.", TEXTS[0]], threading.active_count()
+    cores = torch.get_num_threads()
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(tuned.predict, texts))
     for one, batched in zip(alone, tuned.predict(texts), strict=True):
         assert scores(one) == pytest.approx(scores(batched), abs=1e-4)
     assert threading.active_count() <= threads + 1  # tqdm's monitor
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == cores
 
 
 def test_a_tuned_model_can_still_be_copied_saved_and_trained(tmp_path):

@@ -1,7 +1,9 @@
 """Link a passage's mentions from left to right, against a memory of bounded size."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
 from operator import itemgetter
 
 import torch
@@ -16,6 +18,8 @@ from .resolution import Resolution, ResolvedMention
 from .voices import Voices
 
 _TINY = 1e-5  # a link with less probability is not weighed at all
+
+Row = Iterator[tuple[float, int]]  # one anaphor's probabilities, each with its column; column 0 is "no antecedent"
 
 
 class Linker:
@@ -42,12 +46,18 @@ class Linker:
         positions = self.positions + list(range(len(self.resolution), len(self.resolution) + len(block)))
         order = torch.tensor(positions, device=block.scores.device)
         scores = self.head.score_pairs(block, antecedents, order[known:, None] - order[None], self.scheme)
-        probabilities = scores.softmax(1).cpu()  # [block, 1 + antecedents]
+        self.decide(block, _likely(scores))
 
+        kept = self.memory.keep(positions, self.resolution)
+        self.antecedents = antecedents.select(kept)
+        self.positions = [positions[row] for row in kept]
+
+    def decide(self, block: Mentions, rows: Iterator[Row], skipped: int = 0) -> None:
+        """Add `block` to the resolution. The rows' first `skipped` antecedents belong to other passages."""
         candidates = [self.resolution[position] for position in self.positions]
-        for row, span, score in zip(_likely(probabilities), block.spans, block.scores.sigmoid().tolist(), strict=True):
+        for span, score, row in zip(block.spans, block.scores.sigmoid().tolist(), rows, strict=False):
             name = self.names.name_at(span) if self.names else None
-            options = [(p, candidates[column - 1] if column else None) for p, column in row]
+            options = [(p, candidates[column - 1 - skipped] if column else None) for p, column in row]
             antecedent, probability = self._choose(span, options, candidates, name)
             if antecedent and probability >= self.threshold:
                 mention = ResolvedMention(span, score, antecedent.entity, antecedent.span, probability)
@@ -59,10 +69,6 @@ class Linker:
             self.voices.notice(mention)
             if self.names and name:
                 self.names.notice(name, mention)
-
-        kept = self.memory.keep(positions, self.resolution)
-        self.antecedents = antecedents.select(kept)
-        self.positions = [positions[row] for row in kept]
 
     def _choose(
         self, span: Span, options: Options, candidates: Resolution, name: Name | None
@@ -84,10 +90,33 @@ class Linker:
         return antecedent, min(1.0, totals[entity])
 
 
-def _likely(probabilities: Tensor) -> list[list[tuple[float, int]]]:
-    """Each row's (probability, column) pairs that are worth weighing. "No antecedent", column 0, always is."""
+def link_short_passages(
+    head: Head, passages: Sequence[tuple[Passage, Mentions]], scheme: int, threshold: float
+) -> Iterator[Resolution]:
+    """Link whole passages, several to a block: for a sentence, calling the pair scorer costs more than running it."""
+    sizes = [len(mentions) for _, mentions in passages]
+    start = 0
+    while start < len(passages):
+        stop = start + max(1, bisect_right(list(accumulate(sizes[start:])), head.anaphors_per_block))
+        block = Mentions.join([mentions for _, mentions in passages[start:stop]])
+        owners = torch.repeat_interleave(torch.tensor(sizes[start:stop], device=block.scores.device))
+        order = torch.arange(len(block), device=owners.device)
+        distances = (order[:, None] - order[None]) * (owners[:, None] == owners[None])
+        rows = _likely(head.score_pairs(block, block, distances, scheme)) if len(block) else iter(())
+        skipped = 0
+        for passage, mentions in passages[start:stop]:
+            linker = Linker(head, passage, scheme, threshold)
+            linker.decide(mentions, rows, skipped)
+            skipped += len(mentions)
+            yield linker.resolution
+        start = stop
+
+
+def _likely(scores: Tensor) -> Iterator[Row]:
+    """The choices that are worth weighing, of [anaphors, 1 + antecedents]. "No antecedent" always is."""
+    probabilities = scores.softmax(1).cpu()
     probabilities[:, 0].clamp_(min=2 * _TINY)
     likely = probabilities > _TINY
     rows, columns = likely.nonzero().T
-    pairs = zip(probabilities[rows, columns].tolist(), columns.tolist(), strict=True)
-    return [list(islice(pairs, count)) for count in likely.sum(1).tolist()]
+    choices = zip(probabilities[rows, columns].tolist(), columns.tolist(), strict=True)
+    return (islice(choices, count) for count in likely.sum(1).tolist())

@@ -13,7 +13,7 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput, logging
 
 from .configuration_coref import CorefConfig
-from .decoding import Linker
+from .decoding import Linker, link_short_passages
 from .head import Head
 from .hub_options import hub_options
 from .long_head import LongHead
@@ -231,13 +231,19 @@ class CorefModel(Resolver, PreTrainedModel):
         for batch, states in self._encode(batch_by_budget(windows, self.batch_subwords)):
             known = [() if mentions is None else set(mentions[index_of[id(window.passage)]]) for window in batch]
             selections = self.head.select(states, batch, scheme, known, given=mentions is not None)
+            short = []
             for window, found in zip(batch, self.head.embed(states, batch, scheme, selections), strict=True):
+                if window.end - window.start == len(window.passage) and len(found) <= self.head.anaphors_per_block:
+                    short.append((window.passage, found))
+                    continue
                 if window.start == 0:
                     linker = Linker(self.head, window.passage, scheme, threshold)
                 linker.add(found)
-                bar.update(window.end - window.start)
                 if window.end == len(window.passage):
                     yield index_of[id(window.passage)], linker.resolution
+            indices = [index_of[id(passage)] for passage, _ in short]
+            yield from zip(indices, link_short_passages(self.head, short, scheme, threshold), strict=True)
+            bar.update(sum(window.end - window.start for window in batch))
 
 
 # Saving copies this file and its siblings into the checkpoint.
