@@ -16,12 +16,14 @@ class PairConfig(PreTrainedConfig):
         lstm_size: The BiLSTM's units each way. A mention's vector is twice as long.
         context_words: Words before and after a mention that the BiLSTM reads, at least.
         hidden_sizes: The pair scorer's hidden layers.
+        rule_features: Whether the scorer also gets what the rules know of a pair: their links, turns and speakers.
         pair_dropout: Dropout after each of those.
         word_dropout: Dropout of the word embeddings and of the mentions' vectors.
         max_sentence_distance: How many sentences back an antecedent may lie.
         max_antecedents: How many mentions back it may lie, which bounds the work on text without full stops.
         link_threshold: The probability that a link must exceed.
-        pair_loss: `"binary"` judges each pair alone; `"ranking"` has a mention's antecedents compete.
+        pair_loss: `"binary"` judges each pair alone; `"ranking"` has a mention's antecedents compete, and
+            the mention then joins the entity with the most summed probability.
         schemes: The annotation rules that the model was trained on. Under `"litbank"` it finds people and places.
         schemes_without_singletons: Those of `schemes` under which an unlinked span is no mention.
         rewrite_threshold: The confidence that `rewrite` needs by default to replace a pronoun.
@@ -37,6 +39,7 @@ class PairConfig(PreTrainedConfig):
         lstm_size: int = 128,
         context_words: int = 5,
         hidden_sizes: list[int] | None = None,
+        rule_features: bool = False,
         pair_dropout: float = 0.3,
         word_dropout: float = 0.0,
         max_sentence_distance: int = 3,
@@ -59,6 +62,7 @@ class PairConfig(PreTrainedConfig):
         self.lstm_size = lstm_size
         self.context_words = context_words
         self.hidden_sizes = list(hidden_sizes or [512, 256])
+        self.rule_features = rule_features
         self.pair_dropout = pair_dropout
         self.word_dropout = word_dropout
         self.max_sentence_distance = max_sentence_distance

@@ -3,8 +3,10 @@
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +32,9 @@ from .profiles import Profile
 VOCABULARY_NAME = "words.json"
 PADDING, UNKNOWN, UNKNOWN_CAPITALISED, FIRST_WORD = range(4)  # rows of the embeddings
 _ANAPHORS_PER_BLOCK = 256  # scored at once when predicting, which bounds memory
+_WEIGHED_ANTECEDENTS = 32  # of each mention, when their probabilities are summed by entity
+
+Options = list[tuple[float, int]]  # probabilities, each with how many mentions back its antecedent lies
 
 
 @dataclass
@@ -97,7 +102,7 @@ class PairModel(Resolver, PreTrainedModel):
         word_ids: Tensor,  # [words]
         spans: Tensor,  # [mentions, 2] first and last positions in `word_ids`
         pairs: Tensor,  # [pairs, 2] the rows in `spans` of an anaphor and an antecedent
-        features: Tensor,  # [pairs, 20]
+        features: Tensor,  # [pairs, features]
         corefer: Tensor | None = None,  # [pairs] the labels
     ) -> PairOutput:
         used, pairs = pairs.unique(return_inverse=True)
@@ -133,8 +138,8 @@ class PairModel(Resolver, PreTrainedModel):
         return resolutions
 
     def _link(self, passage: Passage, mentions: list[Profile], threshold: float) -> Resolution:
-        """Each mention joins its most probable antecedent, if that is probable enough."""
-        table, word_ids = MentionTable.of(passage, mentions), self.word_ids(passage).to(self.device)
+        table = MentionTable.of(passage, mentions, self.config.rule_features)
+        word_ids = self.word_ids(passage).to(self.device)
         spans = (table.spans + self.encoder.margin).to(self.device)
         resolution: Resolution = []
         for start in range(0, len(mentions), _ANAPHORS_PER_BLOCK):
@@ -143,15 +148,38 @@ class PairModel(Resolver, PreTrainedModel):
             logits = self(word_ids, spans, pairs.to(self.device), table.features(pairs).to(self.device)).logits.cpu()
             scores = logits.new_full((len(block), 1 + self.config.max_antecedents), -math.inf)  # by distance
             scores[pairs[:, 0] - start, pairs[:, 0] - pairs[:, 1]] = logits
-            best, distances = scores.max(1)
-            for index, probability, distance in zip(block, best.sigmoid().tolist(), distances.tolist(), strict=True):
+            for index, options in zip(block, self._options(scores), strict=True):
                 span = mentions[index].span
-                if probability > self.config.link_threshold and probability >= threshold:
-                    antecedent = resolution[index - distance]
+                antecedent, probability = self._choose(options, resolution)
+                if antecedent and probability >= threshold:
                     resolution.append(ResolvedMention(span, 1.0, antecedent.entity, antecedent.span, probability))
                 else:
                     resolution.append(ResolvedMention(span, 1.0, entity=index))
         return resolution
+
+    def _options(self, logits: Tensor) -> Iterator[Options]:
+        """Each anaphor's likeliest choices, of [anaphors, distances]. The first is "no antecedent"."""
+        if self.config.pair_loss == "ranking":
+            logits[:, 0] = 0
+            probabilities, weighed = logits.softmax(1), min(_WEIGHED_ANTECEDENTS, self.config.max_antecedents)
+            nones, best = probabilities[:, 0], probabilities[:, 1:].topk(weighed)
+            values, distances = best.values, best.indices + 1
+        else:
+            values, distances = logits.max(1, keepdim=True)
+            values, nones = values.sigmoid(), (-values[:, 0]).sigmoid()
+        for none, row, columns in zip(nones.tolist(), values.tolist(), distances.tolist(), strict=True):
+            yield [(none, 0), *((p, distance) for p, distance in zip(row, columns, strict=True) if p > 0)]
+
+    def _choose(self, options: Options, earlier: Resolution) -> tuple[ResolvedMention | None, float]:
+        """The likeliest antecedent of the likeliest entity, if that is likely enough beside having none."""
+        (none, _), *links = options
+        totals: defaultdict[int, float] = defaultdict(float)
+        for probability, distance in links:
+            totals[earlier[-distance].entity] += probability
+        entity, total = max(totals.items(), key=itemgetter(1), default=(None, 0.0))
+        if total <= self.config.link_threshold * (total + none):
+            return None, 0.0
+        return next(earlier[-d] for _, d in links if earlier[-d].entity == entity), min(total, 1.0)
 
 
 def _ranking_loss(logits: Tensor, pairs: Tensor, corefer: Tensor) -> Tensor:
