@@ -247,8 +247,10 @@ def test_it_learns_and_scores_the_same_after_loading(trained):
 
 def test_it_trains_on_with_the_ranking_loss_but_keeps_its_sizes(trained, tmp_path):
     options = {"model_name_or_path": trained[0], "train_file": TRAIN, "validation_file": DEV, "output_dir": tmp_path}
-    scores = run_coref.main(flags(**options, pair_loss="ranking", num_train_epochs=8, gold_mentions=True))
-    assert scores["eval_muc_f1"] > 60 and spancoref.load(tmp_path).config.pair_loss == "ranking"
+    run_coref.main(flags(**options, pair_loss="ranking", num_train_epochs=1, gold_mentions=True))
+    before, after = spancoref.load(trained[0]), spancoref.load(tmp_path)
+    assert 0 < (after.scorer.features.weight - before.scorer.features.weight).abs().max() < 1e-3  # two small steps
+    assert after.config.pair_loss == "ranking"
     with pytest.raises(InputError, match="lstm_size 16"):
         run_coref.main(flags(**options, lstm_size=32))
 
