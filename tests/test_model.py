@@ -210,7 +210,7 @@ def test_a_checkpoint_predicts_with_only_torch_and_transformers(tmp_path, monkey
     model.save_pretrained(tmp_path / "model")
     result, rewritten = predict_without_the_package(tmp_path / "model", LONG, tmp_path, monkeypatch)
     assert (spans_of(result), rewritten) == (spans_of(model.predict(LONG)), model.rewrite(LONG))
-    assert json.loads((tmp_path / "model/config.json").read_text())["format_version"] == 1
+    assert json.loads((tmp_path / "model/config.json").read_text())["format_version"] == 2
 
 
 def test_unusable_checkpoints_and_settings_are_refused(tmp_path):
@@ -219,7 +219,7 @@ def test_unusable_checkpoints_and_settings_are_refused(tmp_path):
         file.unlink()
     with pytest.raises(ValueError, match="tokenizer"):
         CorefModel.from_pretrained(tmp_path)
-    with pytest.raises(ValueError, match="format version 2"):
-        CorefConfig(format_version=2)
+    with pytest.raises(ValueError, match="format version 3"):
+        CorefConfig(format_version=3)
     with pytest.raises(ValueError, match="takes 8 to 510 subwords"):
         make_model(window_length=511)

@@ -165,7 +165,7 @@ class Head(nn.Module):
         padded_scores = (self.score_given_spans if given else self.score_spans)(states, located, scheme).float()
         selections = []
         for window, spans, gold_spans, padded in zip(windows, candidates, marked, padded_scores, strict=True):
-            scores, gold = padded[: len(spans)], torch.isin(_keys(spans), _keys(gold_spans))
+            scores, gold = padded[: len(spans)], _among(spans, gold_spans)
             kept = torch.arange(len(spans)) if given else self.prune(window, spans, scores.detach().cpu(), gold, scheme)
             selections.append(Selection(scores, gold.to(states.device), kept, spans[kept]))
         return selections
@@ -185,5 +185,8 @@ class Head(nn.Module):
         return found
 
 
-def _keys(spans: Tensor) -> Tensor:
-    return spans[:, 0] * 2**31 + spans[:, 1]
+def _among(spans: Tensor, others: Tensor) -> Tensor:
+    """Whether each of [spans, 2] is one of [others, 2]."""
+    if not len(others):
+        return torch.zeros(len(spans), dtype=torch.bool)
+    return torch.isin(spans[:, 0] * 2**31 + spans[:, 1], others[:, 0] * 2**31 + others[:, 1])

@@ -53,6 +53,8 @@ _AFTER_HEAD = PREPOSITIONS | RELATIVES | {",", "(", ":", ";", "--", "—", "–"
 
 def head_index(words: Sequence[str]) -> int:
     """The last word before any modifier that follows it: `mayor` in `the old mayor of York`."""
+    if len(words) == 1:
+        return 0
     end = next((i for i in range(1, len(words)) if words[i] in _AFTER_HEAD and words[i - 1] != "-"), len(words))
     while end > 1 and (words[end - 1].lower() in POSSESSIVE_MARKS or not any(map(str.isalnum, words[end - 1]))):
         end -= 1

@@ -28,6 +28,8 @@ def core_of(passage: Passage, span: Span) -> Span | None:
     """The mention less its asides and relative clauses, or None if it isn't a short phrase that names something."""
     start, end = span
     words = passage.words
+    if start == end and kind_of(words[start : end + 1]).is_pronoun:  # half of a novel's mentions
+        return None
     while start < end and words[start] in ('"', "'", "_", "*"):
         start += 1
     phrase = words[start : end + 1]
@@ -92,6 +94,8 @@ def best_name(passage: Passage, cluster: Sequence[Span]) -> tuple[Span, Span] | 
 
 
 def representative(passage: Passage, cluster: Sequence[Span]) -> Span:
-    if len(cluster) > 1 and (name := best_name(passage, cluster)):
+    if len(cluster) == 1:
+        return cluster[0]
+    if name := best_name(passage, cluster):
         return name[0]
     return next((span for span in cluster if not kind_of(passage.words[span[0] : span[1] + 1]).is_pronoun), cluster[0])

@@ -50,7 +50,8 @@ _CLOSING = frozenset(['"', "'", "''", ")", "]", "」", "』", "）"])
 def split_text(text: str, word_breaks: Collection[int] = (), sentence_breaks: Collection[int] = ()) -> Passage:
     """Split `text`. Words also break at the characters `word_breaks`, and sentences at `sentence_breaks`."""
     plain = text.translate(PLAIN_QUOTES)
-    offsets = list(_cut(_find_words(plain), sorted({*word_breaks, *sentence_breaks})))
+    breaks = sorted({*word_breaks, *sentence_breaks})
+    offsets = list(_cut(_find_words(plain), breaks) if breaks else _find_words(plain))
     previous_ends = [0, *(end for _, end in offsets)]
     spaces = [start > previous for (start, _), previous in zip(offsets, previous_ends, strict=False)]
 
@@ -67,6 +68,8 @@ def find_sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> Iterat
     if words:
         yield 0
     for index, word in enumerate(words):
+        if word.isalnum():
+            continue
         full_stop = _FULL_STOP.fullmatch(word) is not None
         if not full_stop and not (word.endswith(".") and word[:-1].capitalize() not in _TITLES):
             continue
@@ -96,6 +99,9 @@ def covering_span(offsets: Sequence[Offsets], start: int, end: int) -> Span | No
 def _find_words(plain: str) -> Iterator[Offsets]:
     for match in _WORD.finditer(plain):
         start, end = match.span()
+        if end - start <= MAX_WORD_CHARACTERS and "'" not in match[0]:  # nearly every word
+            yield start, end
+            continue
         clitic = CLITIC.search(plain, max(start + 1, end - 3), end)
         stem_end = clitic.start() if clitic else end
         for piece in range(start, stem_end, MAX_WORD_CHARACTERS):
