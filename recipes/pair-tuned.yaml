@@ -1,7 +1,6 @@
 # The BiLSTM pair model, tuned on LitBank's dev split.
 model_type: pair
 pair_loss: ranking
-rule_features: true
 max_sentence_distance: 100
 hidden_sizes: [128, 64]
 lstm_size: 64

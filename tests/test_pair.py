@@ -18,7 +18,6 @@ from spancoref.baselines.configuration_pair import PairConfig
 from spancoref.baselines.detection import mentions_to_link
 from spancoref.baselines.mention_table import FEATURES, MentionTable
 from spancoref.baselines.modeling_pair import PairModel
-from spancoref.baselines.rule_features import RULE_FEATURES
 from spancoref.data import read_documents
 from spancoref.evaluation import evaluate
 from spancoref.model.passage import Passage
@@ -28,14 +27,14 @@ from spancoref.training.pair_building import read_glove
 from spancoref.training.pair_sampling import PairSet
 
 
-def marked(text, with_rules=False):
+def marked(text):
     """A passage and its table, from words with `[` and `]` around the mentions and `|` between the sentences."""
     words = text.replace("|", "").split()
     starts = [i for i, word in enumerate(words) if word.startswith("[")]
     ends = [i for i, word in enumerate(words) if word.endswith("]")]
     passage = Passage.from_sentences([[word.strip("[]") for word in part.split()] for part in text.split("|")])
     spans = list(zip(starts, ends, strict=True))
-    return passage, MentionTable.of(passage, mentions_to_link(passage, "gum", spans), with_rules)
+    return passage, MentionTable.of(passage, mentions_to_link(passage, "gum", spans))
 
 
 # Each feature of the last mention and the one that `back` counts back to.
@@ -92,55 +91,8 @@ def test_each_feature(feature, text, back, value):
     assert len(row) == 20 and row[FEATURES.index(feature)].item() == pytest.approx(value)
 
 
-DIALOGUE = "“ [I] left . ” | “ [You] did . ” | “ [I] did , and [I] ran . ”"
-RULE_CASES = [
-    ("rules_join_them", "[Ann] left . | [She] ran . | [She] fell .", 2, 1),
-    ("rules_join_them", "[Ann] met [Tom] . | [She] ran .", 1, 0),
-    ("rules_link_them", "[Ann] left . | [She] ran . | [She] fell .", 1, 1),
-    ("rules_link_them", "[Ann] left . | [She] ran . | [She] fell .", 2, 0),
-    ("rules_link_the_anaphor", "[Ann] met [Tom] . | [She] ran .", 1, 1),
-    ("rules_link_the_anaphor", "[Ann] met [Tom] .", 1, 0),
-    ("entity_size", "[Ann] left . | [She] met [Tom] .", 1, math.log(2)),
-    ("entity_gender_agreement", "[The cook] hurt [herself] . | [The cook] met [Tom] .", 1, -1),
-    ("anaphor_is_quoted", "[Ann] said , “ [I] left . ”", 1, 1),
-    ("antecedent_is_quoted", "[Ann] said , “ [I] left . ”", 1, 0),
-    ("antecedent_is_quoted", "“ [I] left , ” said [Ann] .", 1, 1),
-    ("same_turn", DIALOGUE, 1, 1),
-    ("same_turn", "[I] said [I] ran .", 1, 0),
-    ("one_turn_apart", DIALOGUE, 2, 1),
-    ("one_turn_apart", DIALOGUE, 3, 0),
-    ("two_turns_apart", DIALOGUE, 3, 1),
-    ("speaker_agreement", "[I] said [I] ran .", 1, 0),
-    ("same_kind", "[He] saw [him] .", 1, 1),
-    ("same_kind", "[He] saw [her] .", 1, 0),
-    ("same_participant", "[I] hurt [myself] .", 1, 1),
-    ("same_participant", "[He] saw [him] .", 1, 0),
-    ("i_and_you", "[I] saw [you] .", 1, 1),
-    ("i_and_you", "[We] saw [you] .", 1, 0),
-    ("nested", "[Ann] met [Tom] .", 1, 0),
-]
-
-
-@pytest.mark.parametrize(("feature", "text", "back", "value"), RULE_CASES)
-def test_each_rule_feature(feature, text, back, value):
-    (_, plain), (_, table) = marked(text), marked(text, with_rules=True)
-    pair = torch.tensor([[len(table) - 1, len(table) - 1 - back]])
-    (row,) = table.features(pair)
-    assert row[20 + RULE_FEATURES.index(feature)].item() == pytest.approx(value)
-    assert torch.equal(row[:20], plain.features(pair)[0])
-
-
-def test_speakers_and_nesting_are_rule_features():
-    passage = Passage.from_sentences([["my", "cook"], ["I"], ["I"]], speakers=["Ann", "Tom", "Ann"])
-    mentions = mentions_to_link(passage, "gum", [(0, 0), (0, 1), (2, 2), (3, 3)])
-    features = MentionTable.of(passage, mentions, True).features(torch.tensor([[1, 0], [2, 0], [3, 0]]))
-    assert features[:, 20 + RULE_FEATURES.index("speaker_agreement")].tolist() == [1, -1, 1]
-    assert features[:, 20 + RULE_FEATURES.index("nested")].tolist() == [1, 0, 0]
-
-
 def test_every_feature_has_a_case():
     assert {case[0] for case in CASES} == set(FEATURES)
-    assert {case[0] for case in RULE_CASES} == set(RULE_FEATURES)
 
 
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=8), st.integers(0, 4), st.integers(1, 6))

@@ -16,7 +16,6 @@ class PairConfig(PreTrainedConfig):
         lstm_size: The BiLSTM's units each way. A mention's vector is twice as long.
         context_words: Words before and after a mention that the BiLSTM reads, at least.
         hidden_sizes: The pair scorer's hidden layers.
-        rule_features: Whether the scorer also gets what the rules know of a pair: their links, turns and speakers.
         pair_dropout: Dropout after each of those.
         word_dropout: Dropout of the word embeddings and of the mentions' vectors.
         max_sentence_distance: How many sentences back an antecedent may lie.
@@ -39,7 +38,6 @@ class PairConfig(PreTrainedConfig):
         lstm_size: int = 128,
         context_words: int = 5,
         hidden_sizes: list[int] | None = None,
-        rule_features: bool = False,
         pair_dropout: float = 0.3,
         word_dropout: float = 0.0,
         max_sentence_distance: int = 3,
@@ -62,7 +60,6 @@ class PairConfig(PreTrainedConfig):
         self.lstm_size = lstm_size
         self.context_words = context_words
         self.hidden_sizes = list(hidden_sizes or [512, 256])
-        self.rule_features = rule_features
         self.pair_dropout = pair_dropout
         self.word_dropout = word_dropout
         self.max_sentence_distance = max_sentence_distance

@@ -11,7 +11,6 @@ from ..model.pair_features import checksum
 from ..model.passage import Passage
 from .configuration_pair import PairConfig
 from .profiles import EntityType, Profile
-from .rule_features import agreement, rule_features, rule_traits
 
 FEATURES = (
     "sentence_distance", "word_distance", "mention_distance",
@@ -25,7 +24,6 @@ _CONTENT_WORDS = 4  # of each mention that a partial match looks at: the head, t
 # Columns of a mention's traits. Strings are checksums, and 0 stands for "unknown".
 (_START, _END, _SENTENCE, _NUMBER, _IS_FIRST, _PRONOUN, _NAME, _DEFINITE, _GENDER, _PLURAL, _TYPE, _STRING, _HEAD,
  _CONTENT) = range(14)  # fmt: skip
-_RULES = _CONTENT + _CONTENT_WORDS  # where the rules' traits begin, if there are any
 _TYPES = [None, *EntityType]
 
 
@@ -36,17 +34,16 @@ class MentionTable:
     traits: Tensor  # [mentions, traits]
 
     @classmethod
-    def of(cls, passage: Passage, mentions: Sequence[Profile], with_rules: bool = False) -> "MentionTable":
+    def of(cls, passage: Passage, mentions: Sequence[Profile]) -> "MentionTable":
         rows: list[list[int]] = []
         for number, mention in enumerate(mentions):
             sentence = passage.sentence_of[mention.span[0]]
             place = [*mention.span, sentence, number, not rows or rows[-1][_SENTENCE] != sentence]
             form = [mention.kind.is_pronoun, mention.kind == Kind.NAME, mention.is_definite]
-            grammar = [mention.gender or 0, {None: 0, False: 1, True: 2}[mention.plural], _TYPES.index(mention.type)]
+            agreement = [mention.gender or 0, {None: 0, False: 1, True: 2}[mention.plural], _TYPES.index(mention.type)]
             strings = [" ".join(mention.words), mention.head, *_content_words(mention)]
-            rows.append([*place, *form, *grammar, *map(checksum, strings)])
-        traits = torch.tensor(rows, dtype=torch.long).view(len(rows), _RULES)
-        return cls(torch.cat([traits, rule_traits(passage, mentions)], 1) if with_rules else traits)
+            rows.append([*place, *form, *agreement, *map(checksum, strings)])
+        return cls(torch.tensor(rows, dtype=torch.long).view(len(rows), _CONTENT + _CONTENT_WORDS))
 
     def __len__(self) -> int:
         return len(self.traits)
@@ -64,10 +61,13 @@ class MentionTable:
         return torch.stack([later.expand_as(earlier)[near], earlier[near]], 1)
 
     def features(self, pairs: Tensor) -> Tensor:
-        """[pairs, features]: FEATURES, and then RULE_FEATURES if the table has those. Distances are log(1 + d)."""
+        """[pairs, 20], in the order of FEATURES. Distances are log(1 + d); an agreement is 1, -1, or 0 if unknown."""
         later, earlier = (self.traits.index_select(0, column).T.contiguous() for column in pairs.T)  # [traits, pairs]
-        words = later[_CONTENT:_RULES, None]
-        shared = (words == earlier[None, _CONTENT:_RULES]) & (words > 0)
+
+        def agreement(column: int) -> Tensor:
+            return ((later[column] > 0) & (earlier[column] > 0)) * (2 * (later[column] == earlier[column]) - 1)
+
+        shared = (later[_CONTENT:, None] == earlier[None, _CONTENT:]) & (later[_CONTENT:, None] > 0)
         columns = [
             *((later[column] - earlier[column]).log1p() for column in (_SENTENCE, _START, _NUMBER)),
             later[_STRING] == earlier[_STRING],
@@ -75,15 +75,13 @@ class MentionTable:
             later[_HEAD] == earlier[_HEAD],
             *later[_PRONOUN : _DEFINITE + 1],
             *earlier[_PRONOUN : _DEFINITE + 1],
-            *(agreement(later[column], earlier[column]) for column in (_GENDER, _PLURAL, _TYPE)),
+            *map(agreement, (_GENDER, _PLURAL, _TYPE)),
             later[_SENTENCE] == earlier[_SENTENCE],
             later[_IS_FIRST],
             earlier[_IS_FIRST],
             later[_PRONOUN] & earlier[_NAME],
             later[_NAME] & earlier[_PRONOUN],
         ]
-        if len(later) > _RULES:
-            columns += rule_features(later[_RULES:], earlier[_RULES:])
         return torch.stack([column.float() for column in columns], 1)
 
 

@@ -102,7 +102,7 @@ class PairModel(Resolver, PreTrainedModel):
         word_ids: Tensor,  # [words]
         spans: Tensor,  # [mentions, 2] first and last positions in `word_ids`
         pairs: Tensor,  # [pairs, 2] the rows in `spans` of an anaphor and an antecedent
-        features: Tensor,  # [pairs, features]
+        features: Tensor,  # [pairs, 20]
         corefer: Tensor | None = None,  # [pairs] the labels
     ) -> PairOutput:
         used, pairs = pairs.unique(return_inverse=True)
@@ -138,8 +138,7 @@ class PairModel(Resolver, PreTrainedModel):
         return resolutions
 
     def _link(self, passage: Passage, mentions: list[Profile], threshold: float) -> Resolution:
-        table = MentionTable.of(passage, mentions, self.config.rule_features)
-        word_ids = self.word_ids(passage).to(self.device)
+        table, word_ids = MentionTable.of(passage, mentions), self.word_ids(passage).to(self.device)
         spans = (table.spans + self.encoder.margin).to(self.device)
         resolution: Resolution = []
         for start in range(0, len(mentions), _ANAPHORS_PER_BLOCK):

@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from .configuration_pair import PairConfig
 from .mention_table import FEATURES
-from .rule_features import RULE_FEATURES
 
 # A span is read in a frame of one of these widths, filled with the words after it. Equal lengths need no padding,
 # so a mention's vector doesn't depend on its batch. Of a still wider span, the first words are read.
@@ -51,13 +50,13 @@ class PairScorer(nn.Module):
         super().__init__()
         self.anaphor = nn.Linear(2 * config.lstm_size, config.hidden_sizes[0], bias=False)
         self.antecedent = nn.Linear(2 * config.lstm_size, config.hidden_sizes[0], bias=False)
-        self.features = nn.Linear(len(FEATURES) + config.rule_features * len(RULE_FEATURES), config.hidden_sizes[0])
+        self.features = nn.Linear(len(FEATURES), config.hidden_sizes[0])
         self.layers = nn.Sequential()
         for inputs, outputs in pairwise([*config.hidden_sizes, 1]):
             self.layers.extend([nn.ReLU(inplace=True), nn.Dropout(config.pair_dropout), nn.Linear(inputs, outputs)])
 
     def forward(self, mentions: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
-        """[mentions, size], [pairs, 2] and [pairs, features] give logits: [pairs]."""
+        """[mentions, size], [pairs, 2] and [pairs, 20] give logits: [pairs]."""
         hidden = self.features(features)
         hidden += self.anaphor(mentions).index_select(0, pairs[:, 0])
         hidden += self.antecedent(mentions).index_select(0, pairs[:, 1])

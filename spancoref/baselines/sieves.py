@@ -48,7 +48,7 @@ class Sieves:
             for m in mentions
         ]
         self._seen: defaultdict[object, list[int]] = defaultdict(list)
-        self.turns = _turns(passage)  # by quotation, from 1
+        self._turns = _turns(passage)
         self._speaks_after: dict[int, int] = {}  # quotation: the mention after it that names its speaker
 
     def run(self, names: list[str]) -> None:
@@ -131,7 +131,7 @@ class Sieves:
         kind, quotation = self.mentions[index].kind, self._quotation(index)
         if not quotation or kind not in (Kind.FIRST_SINGULAR, Kind.SECOND):
             return
-        turn = self.turns[quotation]
+        turn = self._turns[quotation]
         opposite = Kind.SECOND if kind == Kind.FIRST_SINGULAR else Kind.FIRST_SINGULAR
         yield from self._recall((kind, turn), index)
         for back in range(1, _TURNS + 1):
@@ -200,7 +200,7 @@ def _turns(passage: Passage) -> dict[int, int]:
             continue
         if quotation not in turns:
             goes_on = 1 < len(between) <= _INTERRUPTION and not SPEECH_VERBS.isdisjoint(between)
-            turns[quotation] = turn = turn + (not goes_on or not turn)
+            turns[quotation] = turn = turn + (not goes_on)
         between = []
     return turns
 

@@ -34,7 +34,6 @@ class PairArguments:
     lstm_size: int | None = _option(None, "Pair model: the BiLSTM's units each way (128).")
     context_words: int | None = _option(None, "Pair model: words read on each side of a mention (5).")
     hidden_sizes: list[int] | None = _option(None, "Pair model: the scorer's hidden layers (512 256).")
-    rule_features: bool | None = _option(None, "Pair model: add what the rules know of a pair to its features.")
     pair_dropout: float | None = _option(None, "Pair model: dropout in the scorer (0.3).")
     word_dropout: float | None = _option(None, "Pair model: dropout of embeddings and mention vectors (0).")
     max_sentence_distance: int | None = _option(None, "Pair model: sentences between a pair's mentions, at most (3).")

@@ -19,7 +19,7 @@ from .corpora import Corpus
 
 logger = logging.getLogger(__name__)
 
-_SHAPE_SETTINGS = ("embedding_size", "lstm_size", "hidden_sizes", "rule_features")  # trained weights depend on these
+_SHAPE_SETTINGS = ("embedding_size", "lstm_size", "hidden_sizes")  # trained weights depend on these
 _TRAINING_SETTINGS = ("model_type", "glove_file", "negative_ratio")
 _COMMON_GLOVE_WORDS = 50_000  # known besides the training data's; GloVe lists the commonest first
 

@@ -29,8 +29,7 @@ class PairSet(Dataset[Tensor]):
         words = 0
         for document in (document for corpus in corpora for document in corpus.train):
             passage = document.passage()
-            mentions = mentions_to_link(passage, model.schemes[0], document.mentions)
-            table = MentionTable.of(passage, mentions, model.config.rule_features)
+            table = MentionTable.of(passage, mentions_to_link(passage, model.schemes[0], document.mentions))
             for start in range(0, len(table), _ANAPHORS_PER_BLOCK):
                 pairs = table.pairs(range(start, min(start + _ANAPHORS_PER_BLOCK, len(table))), model.config)
                 self.blocks += [pairs + len(entities)] * (len(pairs) > 0)
