@@ -8,6 +8,9 @@ freeze_embeddings: true
 encoder_dropout: 0.0
 window_length: 256
 ffnn_size: 192
+recent_mentions: 128  # a third of the default memory, which scores the same on dev
+remembered_mentions: 128
+rewrite_threshold: 0.9  # from benchmarks/rewrite.py --sweep on GUM dev
 
 corpora:
   - corpus_name: gum
