@@ -11,6 +11,8 @@ from .errors import InputError, first_line
 from .model.resolver import Resolver
 
 if TYPE_CHECKING:
+    import torch
+
     from .model.modeling_coref import CorefModel
 
 PRETRAINED = Path(__file__).parent / "pretrained"
@@ -39,8 +41,11 @@ def load(
         raise InputError(f"unknown precision {precision!r}; choose from {', '.join(_PRECISIONS)}")
     if model == RULES:
         return RuleResolver()
+    from .acceleration import choose_device
+
+    place = choose_device(device)  # first, so that a wrong one is refused before any download
     if model and is_pair_checkpoint(os.fspath(model), "--model"):
-        return _load_pair_model(locate(os.fspath(model)), device, precision)
+        return _load_pair_model(locate(os.fspath(model)), place, precision)
     return load_span_model(model, device, precision, encoder)
 
 
@@ -54,14 +59,13 @@ def is_pair_checkpoint(name: str, flag: str, revision: str | None = None) -> boo
     return saved.get("model_type") == PairConfig.model_type
 
 
-def _load_pair_model(name: str, device: str | None, precision: str) -> Resolver:
-    from .acceleration import choose_device
+def _load_pair_model(name: str, place: "torch.device", precision: str) -> Resolver:
     from .baselines.modeling_pair import PairModel
 
     if precision not in ("auto", "fp32"):
         raise InputError("is a pair model, which runs in fp32 only", name)
     with hub_errors(name, "--model"), quiet_loading():
-        return PairModel.from_pretrained(name).to(choose_device(device))
+        return PairModel.from_pretrained(name).to(place)
 
 
 def load_span_model(
