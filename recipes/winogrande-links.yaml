@@ -25,4 +25,4 @@ head_learning_rate: 1.0e-4
 adam_beta2: 0.98
 warmup_steps: 0.03
 eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
-num_train_epochs: 1.5
+num_train_epochs: 1

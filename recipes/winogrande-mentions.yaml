@@ -22,4 +22,4 @@ head_learning_rate: 2.0e-4
 adam_beta2: 0.98
 warmup_steps: 0.1
 eval_strategy: "no"
-num_train_epochs: 0.3
+num_train_epochs: 0.15
