@@ -39,6 +39,15 @@ def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
     assert texts_of(link(["Richard", "Rick"], (0.001, 0.999))) == [["Richard", "Rick"]]
 
 
+def test_two_frequent_names_stay_apart_however_sure_the_head_is():
+    assert texts_of(link(["John"] * 10 + ["Polly"] * 10, (0.001, 0.999))) == [["John"] * 10, ["Polly"] * 10]
+
+
+def test_two_frequent_names_may_join_if_the_text_has_them_side_by_side():
+    phrases = ["Ada"] * 10 + ["Miss Clare"] * 10 + ["Ada Clare"]
+    assert texts_of(link(phrases, (0.001, 0.999))) == [phrases]
+
+
 @pytest.mark.parametrize("phrase", ["the Bell", "The Times", "She", "I", "Sir", "old Bell", "Bell and Ada", "."])
 def test_what_is_no_bare_name(phrase):
     assert read_name(phrase.split()) is None

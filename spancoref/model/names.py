@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise, product
 
 from .lexicon import Name, read_name
 from .passage import Passage, Span
@@ -10,6 +11,7 @@ from .resolution import ResolvedMention
 _DOUBT = 2.0  # a name seen this often counts as much as the head's own opinion
 _OUT_OF_SIGHT = 0.9  # the precedent's weight when its entity has left the memory, so that the head can't judge
 _OTHER_NAME = 0.1  # what remains of an entity's probability if it so far goes by unrelated names
+_FREQUENT = 10  # two unrelated names that a text has this often each are two characters
 
 Options = list[tuple[float, ResolvedMention | None]]  # probabilities of antecedents; None is "a new entity"
 
@@ -26,6 +28,9 @@ class NameRegistry:
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
         self.vocabulary = set(passage.words)
+        capitalised = [word.lower().replace(".", "") if word[:1].isupper() else "" for word in passage.words]
+        self.frequencies = Counter(filter(None, capitalised))
+        self.neighbours = {frozenset(pair) for pair in pairwise(capitalised) if all(pair)}
         self.uses: dict[Name, _Uses] = {}
         self.names_of: dict[int, set[Name]] = {}  # by entity
 
@@ -63,6 +68,13 @@ class NameRegistry:
         others = self.names_of.get(entity)
         if not others or name in others:
             return 1.0
-        if any(map(name.contradicts, others)):
+        if any(name.contradicts(other) or self._are_two_characters(name, other) for other in others):
             return 0.0
         return 1.0 if any(map(name.resembles, others)) else _OTHER_NAME
+
+    def _are_two_characters(self, name: Name, other: Name) -> bool:
+        """The precedent would repeat one wrong link through a whole book, so here even a sure head is overruled."""
+        if name.resembles(other) or any(self.frequencies[word] < _FREQUENT for word in name.words + other.words):
+            return False
+        # `Ada` and `Miss Clare` may be one, if the text has `Ada Clare`.
+        return self.neighbours.isdisjoint(map(frozenset, product(name.words, other.words)))
