@@ -56,6 +56,10 @@ def figures(scores):
     return {name: value for name, value in scores.items() if name.endswith(("_f1", "_accuracy"))}
 
 
+def test_the_dev_split_is_scored_at_the_end_even_if_not_during_training(train):
+    assert "eval_conll_f1" in train(eval_strategy="no", max_steps=1)
+
+
 @pytest.mark.parametrize("head_type", ["reference", "long"])
 def test_a_model_learns_its_data_and_scores_the_same_after_loading(head_type, train, tmp_path):
     write_documents(read_documents(TRAIN)[:6], data := tmp_path / "six.conll")

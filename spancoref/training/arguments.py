@@ -194,6 +194,7 @@ def parse_arguments(argv: list[str] | None = None) -> tuple[ModelArguments, Data
         data_args.corpora = [data_args] * data_args.has_data + [CorpusArguments(**corpus) for corpus in corpora]
     if not (training_args.do_train or flags["do_eval"] or recipe.get("do_eval") or training_args.do_predict):
         training_args.do_train = any(corpus.train_file or corpus.dataset_name for corpus in data_args.corpora)
+        training_args.do_eval = True  # where there is a dev split; `--eval_strategy no` alone would leave it unscored
         training_args.do_predict = any(corpus.test_file for corpus in data_args.corpora)
     return model_args, data_args, training_args
 
