@@ -35,6 +35,10 @@ def test_titles_of_two_genders_never_merge_but_a_shorter_name_does():
     assert texts_of(result) == [["Mr. Bell", "Bell"], ["Mrs. Bell"]]
 
 
+def test_a_mother_and_her_daughter_never_merge():
+    assert texts_of(link(["Mrs. Bell", "Miss Bell"], (0.01, 0.99))) == [["Mrs. Bell"], ["Miss Bell"]]
+
+
 def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
     assert texts_of(link(["Richard", "Rick"], (0.001, 0.999))) == [["Richard", "Rick"]]
 

@@ -103,7 +103,9 @@ class Name:
         return TITLES[self.title] if self.title and TITLES[self.title].is_pronoun else None
 
     def contradicts(self, other: "Name") -> bool:
-        """`Mr. Bell` is not `Mrs. Bell`."""
+        """`Mr. Bell` is not `Mrs. Bell`, and nor is `Miss Bell`: marriage would have changed her surname."""
+        if {self.title, other.title} == {"mrs", "miss"} and self.words == other.words:
+            return True
         return bool(self.gender and other.gender and self.gender != other.gender)
 
     def resembles(self, other: "Name") -> bool:
