@@ -15,6 +15,7 @@ _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _ORDINARY_CHANNELS = 0.9  # the share of a layer's input channels that are left unscaled
 _SMOOTHING = 0.75  # how much of an outlier's size moves from the inputs into the weights
 _HARMLESS_EXCESS = 3.0  # below this, scaling isn't worth its pass over the inputs
+_LARGEST_WEIGHT = 127
 
 
 class Int8Graph:
@@ -69,7 +70,7 @@ class Int8Graph:
         outputs = []
         for layer in layers:
             weight = layer.weight * excess  # [outputs, inputs]
-            scales = weight.abs().amax(1).clamp(min=1e-12) / _largest_weight()
+            scales = _reach_of_weights(weight).clamp(min=1e-12) / _LARGEST_WEIGHT
             weight = weight.div_(scales[:, None]).round_()
             # Makes up for what rounding the weights does to a mean input.
             bias = layer(mean) - scales * (weight @ (mean / excess))
@@ -100,8 +101,14 @@ def _inputs_of_linear_layers(layers: nn.Module, embeddings: Tensor) -> dict[nn.M
     return seen
 
 
-def _largest_weight() -> int:
-    """Without VNNI, x86 adds pairs of products in 16 bits, which weights of the full range overflow."""
+def _reach_of_weights(weight: Tensor) -> Tensor:
+    """What must fit into int8, for each row of [outputs, inputs].
+
+    Without VNNI, x86 adds each two neighbouring products in 16 bits, so there the sum of their weights must fit too.
+    """
+    reach = weight.abs().amax(1)
     features = torch.cpu.get_capabilities()
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return 63 if is_x86 and not (features.get("avx512_vnni") or features.get("avx_vnni")) else 127
+    if platform.machine().lower() not in ("x86_64", "amd64") or features.get("avx512_vnni") or features.get("avx_vnni"):
+        return reach
+    pairs = nn.functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2))
+    return reach.maximum(pairs.sum(2).abs().amax(1))

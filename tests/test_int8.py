@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+from onnx import TensorProto
+from onnx.numpy_helper import to_array
 from tiny import SAMPLE, TEXTS, example, make_model
 
 import spancoref
@@ -43,11 +45,14 @@ def test_the_default_path_agrees_with_plain_pytorch(tuned, bundled):
     assert relative_error(tuned, TEXTS[:2]) < 0.2  # without the scaling of outliers it is near 0.5
 
 
-def test_seven_bit_weights_serve_processors_without_vnni(bundled, monkeypatch):
-    monkeypatch.setattr(int8_graph, "_largest_weight", lambda: 63)
-    model = copy.copy(bundled)
-    set_precision(model, "int8")
-    assert relative_error(model, TEXTS[:2]) < 0.2
+def test_no_two_neighbouring_products_overflow_without_vnni(monkeypatch):
+    monkeypatch.setattr(int8_graph.platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    encoder = make_model("roberta").encoder
+    graph = int8_graph.Int8Graph(encoder, torch.randn(1, 9, encoder.config.hidden_size))
+    weights = [to_array(weight).astype(int) for weight in graph.weights if weight.data_type == TensorProto.INT8]
+    assert max(abs(255 * (weight[0::2] + weight[1::2])).max() for weight in weights) < 2**15
+    assert max(abs(weight).max() for weight in weights) > 100  # halving them all would cost a whole bit
 
 
 def test_a_text_does_not_depend_on_its_batch_or_its_thread(tuned):
