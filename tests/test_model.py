@@ -84,6 +84,32 @@ def test_reference_loss_equals_the_specification_written_out():
 
 
 @pytest.mark.parametrize("head_type", HEADS)
+@pytest.mark.parametrize("window_length", [256, 16])
+@torch.no_grad()
+def test_similarity_loss_equals_its_definition_written_out(head_type, window_length):
+    plain, model = (
+        make_model(head_type=head_type, window_length=window_length, similarity_loss_weight=weight) for weight in (0, 3)
+    )
+    first, other, second, third = (0, 1), (3, 3), (7, 7), (20, 20)
+    item = example(model, LONG, [[third, first, second], [other]])
+    assert (len(item.windows) > 1) == (window_length == 16)
+    state = {}
+    for window in item.windows:
+        states = model.encoder(torch.tensor([window.ids])).last_hidden_state[0]
+        state |= {window.start + word: states[position].double() for word, position in enumerate(window.last)}
+
+    def weight(anaphor, *earlier):
+        return sum(math.exp(state[anaphor[1]] @ state[end] / math.sqrt(len(state[0]))) for _, end in earlier)
+
+    expected = -math.log(weight(second, first) / weight(second, first, other))
+    expected -= math.log(weight(third, first, second) / weight(third, first, other, second))
+    assert (loss_of(model, item) - loss_of(plain, item)).item() == pytest.approx(3 * expected, abs=0.01)
+    for clusters in ([], [[first], [other]]):  # no anaphor, so nothing to add
+        item = example(model, LONG, clusters)
+        assert loss_of(model, item).item() == pytest.approx(loss_of(plain, item).item())
+
+
+@pytest.mark.parametrize("head_type", HEADS)
 @pytest.mark.parametrize("family", ENCODERS)
 def test_padding_changes_nothing_and_a_reloaded_model_is_the_same(family, head_type, tmp_path):
     model = make_model(family, head_type)

@@ -62,6 +62,7 @@ class CorefConfig(PreTrainedConfig):
         rewrite_threshold: The confidence that `rewrite` needs by default to replace a pronoun.
         format_version: The version of the checkpoint format.
         mark_capitals: Whether the encoder is told which words have capitals, as an uncased one must be.
+        similarity_loss_weight: The weight of the loss that draws an anaphor's state towards its antecedent's.
     """
 
     model_type = "spancoref"
@@ -89,6 +90,7 @@ class CorefConfig(PreTrainedConfig):
         rewrite_threshold: float = 0.5,
         format_version: int = FORMAT_VERSION,
         mark_capitals: bool = False,
+        similarity_loss_weight: float = 0.0,
         **kwargs: Any,
     ) -> None:
         check_format_version(format_version)
@@ -116,6 +118,7 @@ class CorefConfig(PreTrainedConfig):
         self.rewrite_threshold = rewrite_threshold
         self.format_version = format_version
         self.mark_capitals = mark_capitals
+        self.similarity_loss_weight = similarity_loss_weight
         super().__init__(**kwargs)
 
     def set_encoder_config(self, config: PreTrainedConfig | dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""The training objective: the antecedent loss plus λ × the mention loss."""
+"""The training objective: the antecedent loss plus λ × the mention loss, and optionally a similarity loss."""
 
 import math
 from bisect import bisect_left
@@ -57,6 +57,8 @@ def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tenso
             losses.append(_link_loss(head, Mentions.join(mentions[own]), surroundings[own], annotation))
             if not partial:
                 losses.append(head.config.mention_loss_weight * _mention_loss(selections[own]))
+            if weight := head.config.similarity_loss_weight:
+                losses.append(weight * _similarity_loss(inputs[0][own], inputs[1][own], annotation))
     return torch.stack(losses).sum() / len(examples)
 
 
@@ -64,6 +66,27 @@ def _mention_loss(selections: Sequence[Selection]) -> Tensor:
     logits = torch.cat([selection.scores for selection in selections])  # [candidates]
     gold = torch.cat([selection.gold for selection in selections])
     return binary_cross_entropy_with_logits(logits, gold.float(), reduction="sum")
+
+
+def _similarity_loss(states: Tensor, windows: Sequence[Window], annotation: Annotation) -> Tensor:
+    """Have each gold anaphor choose among the earlier gold mentions by the product of their last states alone.
+
+    A pretrained encoder already leans the right way here, so it can learn before a new head knows what to ask of it.
+    """
+    located = [
+        (row, window.last[min(end, window.end - 1) - window.start], entity)
+        for (start, end), entity in sorted(annotation.entity_of.items())
+        for row, window in enumerate(windows)
+        if window.start <= start < window.end
+    ]
+    rows, positions, entities = torch.tensor(located, dtype=torch.long, device=states.device).view(-1, 3).unbind(1)
+    vectors = states[rows, positions]  # [mentions, hidden]
+    scores = (vectors @ vectors.T).float() / math.sqrt(vectors.shape[1])  # [mentions, mentions]
+    earlier = torch.ones_like(scores, dtype=torch.bool).tril(-1)
+    right = earlier & (entities[:, None] == entities[None])
+    anaphors = right.any(1)
+    offered, correct = (scores[anaphors].masked_fill(~mask[anaphors], -math.inf) for mask in (earlier, right))
+    return (offered.logsumexp(1) - correct.logsumexp(1)).sum()
 
 
 def _link_loss(head: Head, mentions: Mentions, surroundings: Sequence[Selection], annotation: Annotation) -> Tensor:

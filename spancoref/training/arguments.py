@@ -80,6 +80,9 @@ class ModelArguments(PairArguments):
     mark_capitals: bool | None = _option(
         None, "Tell a new model's encoder which words have capitals, if it is uncased."
     )
+    similarity_loss_weight: float | None = _option(
+        None, "The weight of a loss that draws an anaphor's state towards its antecedent's (0)."
+    )
 
 
 @dataclass

@@ -21,7 +21,7 @@ from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
 _SHAPE_SETTINGS = ("head_type", "max_span_width", "ffnn_size", "mark_capitals")  # trained weights depend on these
 _OTHER_SETTINGS = (
     "window_length", "context_length", "max_spans", "spans_per_word", "head_dropout", "mention_threshold",
-    "mention_loss_weight", "rewrite_threshold", "recent_mentions", "remembered_mentions",
+    "mention_loss_weight", "rewrite_threshold", "recent_mentions", "remembered_mentions", "similarity_loss_weight",
 )  # fmt: skip
 _WINDOWS_TO_MEASURE = 16
 _STATE_DEVIATION = 0.5
