@@ -9,8 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 Mention = tuple[int, ...]
 Clusters = Sequence[Sequence[Sequence[int]]]
@@ -176,6 +174,10 @@ def _best_alignment(rows: np.ndarray, columns: np.ndarray, similarities: np.ndar
     total, contested = _settle_leaves(rows, columns, similarities)
     if not contested:
         return total
+    # Imported only now, because that takes longer than scoring a small file, which seldom gets this far.
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
     rows, columns, similarities = map(np.array, zip(*contested, strict=True))
     rows, columns = (np.unique(side, return_inverse=True)[1] for side in (rows, columns))
     height, width = rows.max() + 1, columns.max() + 1
