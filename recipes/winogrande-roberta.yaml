@@ -1,9 +1,9 @@
-# The reference head on RoBERTa with LoRA, sized for two CPU cores.
+# The reference head on RoBERTa with LoRA, sized for two CPU cores with bf16.
 # The data is WinoGrande recast as coreference by rules, a stand-in for coref-data/winogrande_coref.
 model_name_or_path: FacebookAI/roberta-base
 head_type: reference
 standardize_states: true
-mention_loss_weight: 0.3  # finding the options is easy; choosing between them is not
+similarity_loss_weight: 8  # without it, finding the options drowns out choosing between them
 lora_rank: 32
 frozen_layers: 4
 encoder_dropout: 0.0
@@ -24,8 +24,8 @@ do_predict: true
 bf16: true
 per_device_train_batch_size: 1
 learning_rate: 3.0e-4
-head_learning_rate: 1.0e-4
+head_learning_rate: 1.5e-4
 adam_beta2: 0.98
 warmup_steps: 0.03
 eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
-num_train_epochs: 1.5
+num_train_epochs: 3
