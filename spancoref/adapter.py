@@ -49,13 +49,14 @@ class Adapter:
     def with_encoder(self, encoder: str | None = None) -> CorefModel:
         """The trained head on the encoder as it was pretrained. `encoder` is a local copy of it, if there is one."""
         name = encoder or os.environ.get(ENCODER_VARIABLE) or self.config.encoder_name
+        layers = {"num_hidden_layers": self.config.build_encoder_config().num_hidden_layers}  # it may have been cut
         with hub_errors(name, f"--encoder or {ENCODER_VARIABLE}"), quiet_loading():
             try:
-                model = CorefModel.from_encoder(_cached_folder(name), self.config)
+                model = CorefModel.from_encoder(_cached_folder(name), self.config, **layers)
             except (OSError, ValueError):  # not cached, or only in part
                 if Path(name).is_dir():
                     raise
-                model = CorefModel.from_encoder(name, self.config)
+                model = CorefModel.from_encoder(name, self.config, **layers)
         if fingerprint(model.encoder) != self.encoder_fingerprint:
             raise InputError(
                 f"its weights differ from those of {self.config.encoder_name} that this model was trained on", name

@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # The architecture of microsoft/deberta-v3-base, so that `CorefConfig()` needs no download.
 _DEBERTA_V3_BASE = {
@@ -63,6 +63,8 @@ class CorefConfig(PreTrainedConfig):
         format_version: The version of the checkpoint format.
         mark_capitals: Whether the encoder is told which words have capitals, as an uncased one must be.
         similarity_loss_weight: The weight of the loss that draws an anaphor's state towards its antecedent's.
+        bare_first_word: Whether a window's first word has no space before it, as in the encoder's pretraining.
+        encoder_revision: The commit of `encoder_name` on the Hub that an adapter was trained on.
     """
 
     model_type = "spancoref"
@@ -91,6 +93,8 @@ class CorefConfig(PreTrainedConfig):
         format_version: int = FORMAT_VERSION,
         mark_capitals: bool = False,
         similarity_loss_weight: float = 0.0,
+        bare_first_word: bool = True,
+        encoder_revision: str | None = None,
         **kwargs: Any,
     ) -> None:
         check_format_version(format_version)
@@ -119,7 +123,14 @@ class CorefConfig(PreTrainedConfig):
         self.format_version = format_version
         self.mark_capitals = mark_capitals
         self.similarity_loss_weight = similarity_loss_weight
+        self.bare_first_word = bare_first_word
+        self.encoder_revision = encoder_revision
         super().__init__(**kwargs)
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        # A checkpoint from before the setting goes on reading text as it was trained to.
+        return super().from_dict({"bare_first_word": False, **config_dict}, **kwargs)
 
     def set_encoder_config(self, config: PreTrainedConfig | dict[str, Any]) -> None:
         # A dict and not a sub-config, whose attention implementation Transformers would reset, losing the

@@ -118,7 +118,8 @@ class CorefModel(Resolver, PreTrainedModel):
         # A folder without tokenizer files loads silently, as a vocabulary of special tokens alone.
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError(f"{tokenizer.name_or_path}: no tokenizer files (tokenizer.json is missing).")
-        self._tokenizer, self._cutter = tokenizer, WindowCutter(tokenizer, self.config.mark_capitals)
+        self._tokenizer = tokenizer
+        self._cutter = WindowCutter(tokenizer, self.config.mark_capitals, self.config.bare_first_word)
 
     @property
     def tokenizer(self) -> PreTrainedTokenizerBase | None:

@@ -15,6 +15,7 @@ from transformers import PreTrainedTokenizerBase
 from .passage import Passage
 
 _WORDS_PER_TOKENIZER_CALL = 2048  # bounds the tokenizer's memory on a novel
+_LONGEST_OPENING = 8  # words, in a script without spaces
 
 
 class Capitals(IntEnum):
@@ -36,6 +37,14 @@ class Subwords:
     def count(self, start: int, end: int) -> int:
         """How many subwords the words `start:end` take."""
         return self.last[end - 1] - self.first[start] + 1 if end > start else 0
+
+
+@dataclass(frozen=True)
+class _Opening(Subwords):
+    """The first words that the encoder reads in a window, in subwords of their own."""
+
+    word: int  # the first of them
+    resume: int  # where the passage's subwords go on
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Window:
 class WindowCutter:
     """Training and prediction both get their encoder inputs here, so the two can't drift apart."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False) -> None:
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False, bare_first_word: bool = False) -> None:
         if not tokenizer.is_fast:
             raise ValueError("The encoder needs a fast tokenizer (a tokenizer.json), because words map to offsets.")
         # A private copy whose settings never change is safe to call from several threads.
@@ -77,6 +86,7 @@ class WindowCutter:
         self.unknown_id = _first_known(tokenizer.unk_token_id, self.pad_id)[0]
         self.special_ids = frozenset(tokenizer.all_special_ids)
         self.mark_capitals = mark_capitals
+        self.bare_first_word = bare_first_word
 
     def subwords(self, passage: Passage) -> Subwords:
         result = Subwords([], [], [])
@@ -119,27 +129,47 @@ class WindowCutter:
         room = length - len(self.prefix) - len(self.suffix)
         windows = []
         while start < stop:
-            end = _window_end(passage.sentence_starts, subwords, start, stop, room)
-            windows.append(self._window(passage, subwords, start, end, room, context))
+            opening = self._opening(passage, subwords, start, stop, context)
+            # The opening may take more subwords than it does in running text. Context pays for that, if it can.
+            growth = len(opening.ids) + subwords.first[start] - opening.resume - context
+            end = _window_end(passage.sentence_starts, subwords, start, stop, room - max(0, growth))
+            windows.append(self._window(passage, subwords, start, end, opening, room + context))
             start = end
         return windows
 
-    def _window(self, passage: Passage, subwords: Subwords, start: int, end: int, room: int, context: int) -> Window:
-        origin = subwords.first[start]
-        if subwords.count(start, end) > room:
+    def _opening(self, passage: Passage, subwords: Subwords, start: int, stop: int, context: int) -> _Opening:
+        """Spell the words up to the first space as a text's first: in pretraining, no space stood before those."""
+        origin = max(0, subwords.first[start] - context)
+        if not self.bare_first_word:
+            return _Opening([], [], [], word=start, resume=origin)
+        word = bisect_left(subwords.first, origin, hi=start)
+        furthest = min(word + _LONGEST_OPENING, stop)
+        end = next((i for i in range(word + 1, furthest) if passage.spaces[i]), furthest)
+        while end < stop and subwords.first[end] == subwords.last[end - 1]:  # a shared subword can't be halved
+            end += 1
+        opening = _Opening([], [], [], word, resume=subwords.last[end - 1] + 1)
+        self._append(passage.words[word:end], [False, *passage.spaces[word + 1 : end]], opening)
+        return opening
+
+    def _window(
+        self, passage: Passage, subwords: Subwords, start: int, end: int, opening: _Opening, room: int
+    ) -> Window:
+        shift, rest = len(opening.ids) - opening.resume, max(start, opening.word + len(opening.first))
+        own = slice(start - opening.word, end - opening.word)
+        first = opening.first[own] + [position + shift for position in subwords.first[rest:end]]
+        last = opening.last[own] + [position + shift for position in subwords.last[rest:end]]
+        ids = (opening.ids + subwords.ids[opening.resume : subwords.last[end - 1] + 1])[: last[-1] + 1]
+        if len(ids) > room:
             warnings.warn(
                 f"Word {start} is longer than a window; only its first {room} subwords are read.", stacklevel=2
             )
-        stop = min(subwords.last[end - 1] + 1, origin + room)
-        origin = max(0, origin - context)
-        shift = len(self.prefix) - origin
         return Window(
             passage,
             start,
             end,
-            ids=self.prefix + subwords.ids[origin:stop] + self.suffix,
-            first=[position + shift for position in subwords.first[start:end]],
-            last=[min(position, stop - 1) + shift for position in subwords.last[start:end]],
+            ids=self.prefix + ids[:room] + self.suffix,
+            first=[min(position, room - 1) + len(self.prefix) for position in first],
+            last=[min(position, room - 1) + len(self.prefix) for position in last],
         )
 
     def pad(self, windows: Sequence[Window]) -> dict[str, Tensor]:

@@ -53,6 +53,7 @@ class ModelArguments(PairArguments):
         "(`default`, `fast`) to fine-tune. Default: microsoft/deberta-v3-base.",
     )
     model_revision: str | None = _option(None, "The Hub revision of the model.")
+    encoder_layers: int | None = _option(None, "Keep only this many of a new model's encoder layers, the lowest.")
     head_type: str | None = _option(None, "`reference` (the default), or `long` for whole documents.")
     window_length: int | None = _option(None, "Subwords in a window.")
     context_length: int | None = _option(None, "Subwords before a window that are also read when predicting.")

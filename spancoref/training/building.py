@@ -34,7 +34,7 @@ def build_model(
     name = locate(args.model_name_or_path or CorefConfig().encoder_name)
     settings = {k: v for k, v in asdict(args).items() if k in _SHAPE_SETTINGS + _OTHER_SETTINGS and v is not None}
     with hub_errors(name, "--model_name_or_path"):
-        model, adapter, is_new = _load(name, args.model_revision, settings)
+        model, adapter, is_new = _load(name, args.model_revision, settings, args.encoder_layers)
     if is_new and not run.do_train:
         raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
     set_schemes(model, corpora, is_new)
@@ -64,10 +64,11 @@ def build_model(
     return model, encoder_fingerprint
 
 
-def _load(name: str, revision: str | None, settings: dict[str, Any]) -> tuple[CorefModel, Adapter | None, bool]:
+def _load(name: str, revision: str | None, settings: dict[str, Any], layers: int | None) -> tuple[CorefModel, Adapter | None, bool]:
     saved, _ = PreTrainedConfig.get_config_dict(name, revision=revision)
     if saved.get("model_type") != CorefConfig.model_type:
-        return CorefModel.from_encoder(name, CorefConfig(name, **settings), revision=revision), None, True
+        cut = {"num_hidden_layers": layers} if layers else {}
+        return CorefModel.from_encoder(name, CorefConfig(name, **settings), revision=revision, **cut), None, True
 
     check_shapes(name, {"mark_capitals": False, **saved}, settings, _SHAPE_SETTINGS)  # format version 1 lacks it
     if is_adapter(name):
