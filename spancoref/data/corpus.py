@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from . import conll, corefud, gap, hub_schema, jsonlines
+from . import conll, corefud, gap, hub_schema, inline, jsonlines
 from .document import Document
 from .files import format_suffix, write_whole
 
@@ -16,6 +16,7 @@ _READERS: dict[str, Callable[[Path], Iterator[Document]]] = {
     "jsonlines": jsonlines.read,
     "parquet": hub_schema.read_parquet,
     "gap": gap.read,
+    "inline": inline.read,
 }
 SERIALISERS: dict[str, Callable[[Iterable[Document]], Iterator[str]]] = {
     "conll": conll.serialise,
@@ -23,6 +24,7 @@ SERIALISERS: dict[str, Callable[[Iterable[Document]], Iterator[str]]] = {
     "jsonlines": jsonlines.serialise,
     "hub": jsonlines.serialise_hub,
     "gap": gap.serialise,
+    "inline": inline.serialise,
 }
 _FORMAT_OF_SUFFIX = {
     ".conllu": "conllu",
@@ -32,10 +34,11 @@ _FORMAT_OF_SUFFIX = {
     ".json": "jsonlines",
     ".parquet": "parquet",
     ".tsv": "gap",
+    ".coref": "inline",
     ".key": "conll",
     ".response": "conll",
 }
-_SUFFIX_OF_FORMAT = {"conll": ".conll", "conllu": ".conllu", "parquet": ".parquet", "gap": ".tsv"}
+_SUFFIX_OF_FORMAT = {"conll": ".conll", "conllu": ".conllu", "parquet": ".parquet", "gap": ".tsv", "inline": ".coref"}
 
 
 def format_of(path: Path) -> str | None:
@@ -82,7 +85,7 @@ def _corpus_files(folder: Path) -> list[Path]:
 
 
 def write_documents(documents: Iterable[Document], path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write all the documents or nothing. `format` is conll, conllu, jsonlines, hub, parquet or gap."""
+    """Write all the documents or nothing. `format` is conll, conllu, jsonlines, hub, parquet, gap or inline."""
     path = Path(path)
     format = format or format_of(path)
     if format == "parquet":

@@ -40,6 +40,8 @@ class Document:
     question: Question | None = None
     links: list[tuple[Span, Span]] | None = None  # (mention, antecedent), where a model made the clusters
     source: Source | None = field(default=None, compare=False, repr=False)
+    types: dict[Span, str] | None = None  # of the mentions whose entity has one
+    heads: dict[Span, int] | None = None  # the head word of the mentions for which the file or the model gives one
 
     @classmethod
     def from_passage(cls, id: str, passage: Passage, clusters: list[list[Span]], **fields: Any) -> "Document":
