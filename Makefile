@@ -7,11 +7,12 @@ export COREF_DATA
 .PHONY: run test demo
 
 run: .venv/installed
-	$(BIN)/accelerate launch run_coref.py --bf16 $(ARGS)
+	$(BIN)/accelerate launch --quiet run_coref.py --bf16 $(ARGS)
 
 test: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/pytest $(ARGS)
 
@@ -19,6 +20,7 @@ demo: .venv/installed
 	$(BIN)/python space/app.py
 
 .venv/installed: requirements.txt pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt -e .
-	touch $@
+	@echo "Installing into .venv, which takes a few minutes the first time."
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install -qq --disable-pip-version-check -r requirements.txt -e .
+	@touch $@

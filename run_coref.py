@@ -14,10 +14,10 @@ from typing import Any
 from transformers import set_seed
 from transformers.trainer_utils import get_last_checkpoint
 
-from spancoref.acceleration import keep_freed_memory, share_cores
 from spancoref.data.corpus import own_format, suffix_of, write_documents
 from spancoref.errors import InputError, one_line_messages
-from spancoref.hub import upload_folder
+from spancoref.hub.uploading import upload_folder
+from spancoref.runtime.acceleration import keep_freed_memory, share_cores
 from spancoref.training.arguments import SAMPLE, CorefTrainingArguments, DataArguments, ModelArguments, parse_arguments
 from spancoref.training.building import build_model
 from spancoref.training.collator import CorefCollator, PredictionSet, collate_queries
@@ -29,6 +29,7 @@ from spancoref.training.pair_sampling import PairSet
 from spancoref.training.sampling import TrainingSet
 from spancoref.training.trainer import CorefTrainer
 
+MAIN_SCORES = ("mention_f1", "conll_f1", "antecedent_accuracy")
 EXAMPLE = "The baker shut her shop early because she was tired. Two students knocked, but they were too late."
 NEXT_STEPS = """That run used a small, model-labelled sample, so its scores show only that training works.
 To train on real data:
@@ -57,19 +58,20 @@ def main(argv: list[str] | None = None) -> dict[str, float]:
         **set_up(corpora, model_args, data_args, training_args),
     )
 
+    is_sample = data_args.train_file == str(SAMPLE / "train.jsonl")
     scores: dict[str, float] = {}
     if training_args.do_train:
-        scores |= report(trainer, "train", train(trainer))
+        scores |= report(trainer, "train", train(trainer), is_sample)
     if training_args.do_eval and dev_set:
-        scores |= report(trainer, "eval", trainer.evaluate())
+        scores |= report(trainer, "eval", trainer.evaluate(), is_sample)
     if training_args.do_predict:
-        scores |= report(trainer, "predict", predict(trainer, test_set))
+        scores |= report(trainer, "predict", predict(trainer, test_set), is_sample)
 
     if training_args.do_train and trainer.is_world_process_zero():
         write_model_card(trainer.model.config, model_args, training_args, corpora, scores, data_args.gold_mentions)
         if trainer.uploads:
             push(trainer)
-        if data_args.train_file == str(SAMPLE / "train.jsonl"):
+        if is_sample:
             show_example(trainer)
     return scores
 
@@ -119,8 +121,9 @@ def predict(trainer: CorefTrainer, test_set: PredictionSet) -> dict[str, float]:
     return output.metrics or {}
 
 
-def report(trainer: CorefTrainer, split: str, metrics: dict[str, float]) -> dict[str, float]:
-    trainer.log_metrics(split, metrics)
+def report(trainer: CorefTrainer, split: str, metrics: dict[str, float], brief: bool) -> dict[str, float]:
+    if shown := {name: value for name, value in metrics.items() if not brief or name.endswith(MAIN_SCORES)}:
+        trainer.log_metrics(split, shown)
     trainer.save_metrics(split, metrics)
     return metrics
 

@@ -17,7 +17,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 import spancoref
-from spancoref.model.words import split_text
+from spancoref.text.words import split_text
 
 Job = Callable[[], object]
 SHAPES = [(384, 768, 768), (384, 768, 3072), (384, 3072, 768), (1024, 1024, 1024)]  # rows, inputs, outputs

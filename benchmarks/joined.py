@@ -9,7 +9,7 @@ from pathlib import Path
 
 import spancoref
 from spancoref.data import Document, read_documents
-from spancoref.evaluation import evaluate
+from spancoref.scoring.evaluation import evaluate
 
 
 def join(documents: list[Document]) -> Document:

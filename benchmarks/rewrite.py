@@ -9,17 +9,19 @@ import argparse
 
 import spancoref
 from spancoref.data import Document, read_documents
-from spancoref.model.lexicon import PRONOUNS, Kind, head_index, kind_of
-from spancoref.model.naming import core_of
-from spancoref.model.passage import Passage, Span
-from spancoref.model.rewriting import Edit
-from spancoref.model.words import covering_span, split_text
+from spancoref.english.lexicon import PRONOUNS
+from spancoref.english.naming import core_of
+from spancoref.english.phrases import describe, head_index, kind_of
+from spancoref.english.rewriting import Edit
+from spancoref.text.mention import Kind
+from spancoref.text.passage import Passage, Span
+from spancoref.text.words import covering_span, split_text
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99)
 
 
 def head_of(passage: Passage, span: Span) -> int:
-    start, end = core_of(passage, span) or span
+    start, end = core_of(passage, describe(passage, span)) or span
     return start + head_index(passage.words[start : end + 1])
 
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from spancoref.data import Document, read_documents
+from spancoref.english.lexicon import PRONOUNS
 from spancoref.errors import one_line_messages
-from spancoref.model.lexicon import PRONOUNS, Kind
+from spancoref.text.mention import Kind
 
 TYPES = "person place organization object event time substance animal plant abstract".split()
 LONGEST_TEXT = 400  # words

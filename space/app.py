@@ -9,17 +9,9 @@ from typing import Any
 import gradio as gr
 
 import spancoref
-from spancoref.data import Document
-from spancoref.data.conll import serialise
-from spancoref.data.files import read_text
-from spancoref.model.resolution import drop_singletons
-from spancoref.model.resolver import Resolver, check_threshold
-from spancoref.model.results import build_result
-from spancoref.model.rewriting import apply_edits
-from spancoref.model.words import split_text
-from spancoref.publishing import MODEL_VARIABLE
-from spancoref.rendering.marks import escape, render_result
-from spancoref.rendering.page import SCRIPT, STYLE
+from spancoref import MODEL_VARIABLE, Resolver
+from spancoref.data import format_result, read_text
+from spancoref.rendering import HEAD, escape
 
 MAX_CHARACTERS = 50_000  # about ten seconds on two cores, so that nobody waits long behind another user
 EXAMPLES: dict[str, str] = json.loads((Path(__file__).parent / "examples.json").read_text(encoding="utf-8"))
@@ -35,18 +27,14 @@ APP_STYLE = """
 """
 
 
-def analyse(
-    model: Resolver, text: str, scheme: str | None, singletons: bool, threshold: float
-) -> tuple[dict[str, Any], str]:
-    """The result of `predict` with the text, its rewritten form and the edits; and the same as CoNLL."""
+def analyse(model: Resolver, text: str, scheme: str | None, singletons: bool, threshold: float) -> dict[str, Any]:
+    """The result of `predict` with the text, its rewritten form and the edits."""
     if len(text) > MAX_CHARACTERS:
         raise ValueError(TOO_LONG)
-    passage = split_text(text)
-    (resolution,) = model.resolve([passage], scheme, threshold=check_threshold(threshold), progress=False)
-    edits = model.find_edits(passage, resolution)
-    resolution = resolution if singletons else drop_singletons(resolution)
-    result = {"text": text, **build_result(passage, resolution), "rewritten": apply_edits(text, edits), "edits": edits}
-    return result, "".join(serialise([Document.from_passage("text", passage, []).with_resolution(resolution)]))
+    result = model.predict(
+        text, scheme=scheme, singletons=singletons, threshold=threshold, progress=False, rewrite=True
+    )
+    return {"text": text, **result}
 
 
 def download_link(label: str, name: str, content: str) -> str:
@@ -64,12 +52,12 @@ def build_app(model: Resolver) -> gr.Blocks:
         if not text or not text.strip():
             return notice(HINT)
         try:
-            result, conll = analyse(model, text, scheme, singletons, threshold)
+            result = analyse(model, text, scheme, singletons, threshold)
         except ValueError as error:
             return notice(str(error))
         links = download_link("Download JSON", "coreference.json", json.dumps(result, ensure_ascii=False))
-        links += download_link("Download CoNLL", "coreference.conll", conll)
-        return render_result(text, result, result["edits"]) + f'<p class="downloads">{links}</p>'
+        links += download_link("Download CoNLL", "coreference.conll", format_result(text, result))
+        return spancoref.show(text, result).html + f'<p class="downloads">{links}</p>'
 
     def view_file(path: str, *settings: Any) -> tuple[Any, str]:
         try:
@@ -83,7 +71,7 @@ def build_app(model: Resolver) -> gr.Blocks:
     def predict(text: str, scheme: str = "", singletons: bool = True, threshold: float = 0.0) -> dict[str, Any]:
         """Find the coreference clusters of a text, and rewrite its pronouns."""
         try:
-            return analyse(model, text, scheme or None, singletons, threshold)[0]
+            return analyse(model, text, scheme or None, singletons, threshold)
         except ValueError as error:
             raise gr.Error(escape(str(error)), print_exception=False) from error
 
@@ -121,7 +109,7 @@ if __name__ == "__main__":
     build_app(spancoref.load(os.environ.get(MODEL_VARIABLE) or None)).queue(max_size=64).launch(
         theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         css=APP_STYLE,
-        head=f"<style>{STYLE}</style><script>{SCRIPT}</script>",
+        head=HEAD,
         max_file_size="1mb",
         ssr_mode=False,
     )

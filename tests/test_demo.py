@@ -15,7 +15,7 @@ from huggingface_hub import SpaceCard
 from playwright.sync_api import expect, sync_playwright
 from tiny import ROOT, SAMPLE, TEXTS
 
-from spancoref.publishing import stage_space
+from spancoref.hub.publishing import stage_space
 
 TEXT = "🎉🎉 The pilot waved.\nShe landed <b>safely."
 # As on the Hub, the package isn't installed: only what lies beside app.py can be imported.

@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 from spancoref.model.configuration_coref import CorefConfig
 from spancoref.model.loss import Annotation, Example
 from spancoref.model.modeling_coref import CorefModel
-from spancoref.model.words import split_text
+from spancoref.text.words import split_text
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "spancoref/training/sample"

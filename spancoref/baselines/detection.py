@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from ..model.grammar import her_is_possessive
-from ..model.lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PRONOUNS, TITLES, Kind
-from ..model.passage import Passage, Span
+from ..english.grammar import her_is_possessive
+from ..english.lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PRONOUNS
+from ..english.names import TITLES
+from ..english.word_lists import AFTER_EMPTY_IT, FEMALE_NOUNS, MALE_NOUNS, NEVER_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
+from ..text.mention import Kind
+from ..text.passage import Passage, Span
 from .profiles import EntityType, Profile, profile, singular
-from .word_lists import AFTER_EMPTY_IT, FEMALE_NOUNS, MALE_NOUNS, NEVER_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
 
 _NOT_IN_PHRASES = FUNCTION_WORDS | AUXILIARIES | PRONOUNS.keys() | NEVER_NOUNS
 _BEFORE_VERBS = AUXILIARIES | frozenset("to i we you he she it they who which not n't".split())

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ..model.lexicon import FUNCTION_WORDS, Kind
+from ..english.lexicon import FUNCTION_WORDS
 from ..model.pair_features import checksum
-from ..model.passage import Passage
+from ..text.mention import Kind
+from ..text.passage import Passage
 from .configuration_pair import PairConfig
 from .profiles import EntityType, Profile
 
@@ -41,7 +42,7 @@ class MentionTable:
             place = [*mention.span, sentence, number, not rows or rows[-1][_SENTENCE] != sentence]
             form = [mention.kind.is_pronoun, mention.kind == Kind.NAME, mention.is_definite]
             agreement = [mention.gender or 0, {None: 0, False: 1, True: 2}[mention.plural], _TYPES.index(mention.type)]
-            strings = [" ".join(mention.words), mention.head, *_content_words(mention)]
+            strings = [" ".join(mention.words), mention.head_word, *_content_words(mention)]
             rows.append([*place, *form, *agreement, *map(checksum, strings)])
         return cls(torch.tensor(rows, dtype=torch.long).view(len(rows), _CONTENT + _CONTENT_WORDS))
 
@@ -86,7 +87,7 @@ class MentionTable:
 
 
 def _content_words(mention: Profile) -> list[str]:
-    head = mention.words.index(mention.head)
+    head = mention.words.index(mention.head_word)
     nearby = () if mention.kind.is_pronoun else mention.words[head::-1] + mention.words[head + 1 :]
     content = [word for word in nearby if word not in FUNCTION_WORDS and word[:1].isalnum()]
     return (content + [""] * _CONTENT_WORDS)[:_CONTENT_WORDS]

@@ -3,28 +3,23 @@
 import json
 import math
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
-from transformers import PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput, cached_file
 
-from ..model.hub_options import hub_options
-from ..model.passage import Passage, Span
-from ..model.pipeline_coref import pipeline_entry
-from ..model.resolution import Resolution, ResolvedMention, drop_singletons
-from ..model.resolver import Resolver
+from ..linking.resolution import Option, Resolution, ResolvedMention, vote
+from ..linking.resolver import Given
+from ..model.checkpoint import CheckpointModel, hub_options
+from ..text.passage import Passage
 from .configuration_pair import PairConfig
 from .detection import mentions_to_link
-from .flat_code import copy_flat
 from .mention_table import MentionTable
 from .pair_layers import MentionEncoder, PairScorer
 from .profiles import Profile
@@ -34,8 +29,6 @@ PADDING, UNKNOWN, UNKNOWN_CAPITALISED, FIRST_WORD = range(4)  # rows of the embe
 _ANAPHORS_PER_BLOCK = 256  # scored at once when predicting, which bounds memory
 _WEIGHED_ANTECEDENTS = 32  # of each mention, when their probabilities are summed by entity
 
-Options = list[tuple[float, int]]  # probabilities, each with how many mentions back its antecedent lies
-
 
 @dataclass
 class PairOutput(ModelOutput):
@@ -43,13 +36,12 @@ class PairOutput(ModelOutput):
     logits: Tensor | None = None  # [pairs]; the sigmoid of each is the pair's probability
 
 
-class PairModel(Resolver, PreTrainedModel):
+class PairModel(CheckpointModel):
     """`forward` scores pairs; `predict` and `rewrite` resolve text."""
 
     config_class = PairConfig
     config: PairConfig
     main_input_name = "word_ids"
-    accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
 
     def __init__(self, config: PairConfig, words: Sequence[str] = ()) -> None:
         super().__init__(config)
@@ -71,23 +63,11 @@ class PairModel(Resolver, PreTrainedModel):
         return super().from_pretrained(pretrained_model_name_or_path, words, *args, **kwargs)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
-        """Save weights, vocabulary and code, so that the folder loads without this package."""
-        self.config.auto_map = {"AutoConfig": "configuration_pair.PairConfig", "AutoModel": "modeling_pair.PairModel"}
-        self.config.custom_pipelines = pipeline_entry()
         super().save_pretrained(save_directory, *args, **kwargs)
         (Path(save_directory) / VOCABULARY_NAME).write_text(json.dumps(list(self.vocabulary)), encoding="utf-8")
-        copy_flat(Path(__file__), Path(save_directory))
-
-    @property
-    def schemes(self) -> list[str]:
-        return self.config.schemes
 
     def set_schemes(self, schemes: Sequence[str]) -> None:
         self.config.schemes = list(schemes)
-
-    @property
-    def rewrite_threshold(self) -> float:
-        return self.config.rewrite_threshold
 
     def word_ids(self, passage: Passage) -> Tensor:
         """[margin + words + margin]"""
@@ -113,29 +93,12 @@ class PairModel(Resolver, PreTrainedModel):
             return PairOutput(binary_cross_entropy_with_logits(logits, corefer.float()), logits)
         return PairOutput(_ranking_loss(logits, pairs, corefer), logits)
 
-    @torch.no_grad()
-    def resolve(
-        self,
-        passages: Sequence[Passage],
-        scheme: str | None = None,
-        mentions: Sequence[Sequence[Span]] | None = None,
-        threshold: float = 0.0,
-        progress: bool | None = None,
-    ) -> list[Resolution]:
-        scheme = self.check_scheme(scheme)
-        if self.training:  # a model fresh from training still has its dropout on
-            try:
-                return self.eval().resolve(passages, scheme, mentions, threshold, progress)
-            finally:
-                self.train()
-        given = [None] * len(passages) if mentions is None else mentions
-        resolutions = [
-            self._link(passage, mentions_to_link(passage, scheme, spans), threshold)
-            for passage, spans in zip(passages, given, strict=True)
-        ]
-        if mentions is None and scheme in self.config.schemes_without_singletons:
-            return list(map(drop_singletons, resolutions))
-        return resolutions
+    def _link_all(
+        self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
+    ) -> Iterator[tuple[int, Resolution]]:
+        for index, passage in enumerate(passages):
+            found = mentions_to_link(passage, scheme, None if mentions is None else mentions[index])
+            yield index, self._link(passage, found, threshold)
 
     def _link(self, passage: Passage, mentions: list[Profile], threshold: float) -> Resolution:
         table, word_ids = MentionTable.of(passage, mentions), self.word_ids(passage).to(self.device)
@@ -147,17 +110,19 @@ class PairModel(Resolver, PreTrainedModel):
             logits = self(word_ids, spans, pairs.to(self.device), table.features(pairs).to(self.device)).logits.cpu()
             scores = logits.new_full((len(block), 1 + self.config.max_antecedents), -math.inf)  # by distance
             scores[pairs[:, 0] - start, pairs[:, 0] - pairs[:, 1]] = logits
-            for index, options in zip(block, self._options(scores), strict=True):
-                span = mentions[index].span
-                antecedent, probability = self._choose(options, resolution)
-                if antecedent and probability >= threshold:
-                    resolution.append(ResolvedMention(span, 1.0, antecedent.entity, antecedent.span, probability))
+            for index, choices in zip(block, self._choices(scores), strict=True):
+                options: list[Option] = [(p, resolution[-back] if back else None) for p, back in choices]
+                antecedent, total, new = vote(options)
+                if antecedent and total > self.config.link_threshold * (total + new) and total >= threshold:
+                    resolution.append(
+                        ResolvedMention.of(mentions[index], 1.0, antecedent.entity, antecedent.span, total)
+                    )
                 else:
-                    resolution.append(ResolvedMention(span, 1.0, entity=index))
+                    resolution.append(ResolvedMention.of(mentions[index], 1.0, entity=index))
         return resolution
 
-    def _options(self, logits: Tensor) -> Iterator[Options]:
-        """Each anaphor's likeliest choices, of [anaphors, distances]. The first is "no antecedent"."""
+    def _choices(self, logits: Tensor) -> Iterator[list[tuple[float, int]]]:
+        """Each anaphor's likeliest (probability, mentions back), of [anaphors, distances]. 0 is "no antecedent"."""
         if self.config.pair_loss == "ranking":
             logits[:, 0] = 0
             probabilities, weighed = logits.softmax(1), min(_WEIGHED_ANTECEDENTS, self.config.max_antecedents)
@@ -168,17 +133,6 @@ class PairModel(Resolver, PreTrainedModel):
             values, nones = values.sigmoid(), (-values[:, 0]).sigmoid()
         for none, row, columns in zip(nones.tolist(), values.tolist(), distances.tolist(), strict=True):
             yield [(none, 0), *((p, distance) for p, distance in zip(row, columns, strict=True) if p > 0)]
-
-    def _choose(self, options: Options, earlier: Resolution) -> tuple[ResolvedMention | None, float]:
-        """The likeliest antecedent of the likeliest entity, if that is likely enough beside having none."""
-        (none, _), *links = options
-        totals: defaultdict[int, float] = defaultdict(float)
-        for probability, distance in links:
-            totals[earlier[-distance].entity] += probability
-        entity, total = max(totals.items(), key=itemgetter(1), default=(None, 0.0))
-        if total <= self.config.link_threshold * (total + none):
-            return None, 0.0
-        return next(earlier[-d] for _, d in links if earlier[-d].entity == entity), min(total, 1.0)
 
 
 def _ranking_loss(logits: Tensor, pairs: Tensor, corefer: Tensor) -> Tensor:

@@ -3,9 +3,20 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ..model.lexicon import FUNCTION_WORDS, TITLES, Kind, Name, head_index, is_plural, kind_of, read_name
-from ..model.passage import Passage, Span
-from .word_lists import CALENDAR, FEMALE_NAMES, FEMALE_NOUNS, MALE_NAMES, MALE_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
+from ..english.lexicon import FUNCTION_WORDS
+from ..english.names import TITLES, Name, read_name
+from ..english.phrases import describe, is_plural
+from ..english.word_lists import (
+    CALENDAR,
+    FEMALE_NAMES,
+    FEMALE_NOUNS,
+    MALE_NAMES,
+    MALE_NOUNS,
+    OTHER_PERSON_NOUNS,
+    PLACE_NOUNS,
+)
+from ..text.mention import Kind, Mention
+from ..text.passage import Passage, Span
 
 _BEFORE_PLACES = frozenset("in at from near across throughout".split())
 
@@ -17,13 +28,11 @@ class EntityType(Enum):
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(Mention):
     """None means that the words don't tell."""
 
-    span: Span
     words: tuple[str, ...]  # in lower case
-    kind: Kind
-    head: str
+    head_word: str
     modifiers: frozenset[str]
     name: Name | None
     gender: Kind | None
@@ -41,12 +50,13 @@ _DEFINITE = frozenset("the this that these those my our your his her its their".
 def profile(passage: Passage, span: Span) -> Profile:
     words = passage.words[span[0] : span[1] + 1]
     lower = tuple(word.lower() for word in words)
-    kind, head = kind_of(words), head_index(words)
+    mention = describe(passage, span)
+    kind, head = mention.kind, mention.head - span[0]
     if kind.is_pronoun:
         gender: Kind | None = kind if kind in (Kind.MASCULINE, Kind.FEMININE) else None
         plural = None if kind == Kind.SECOND else kind in (Kind.FIRST_PLURAL, Kind.PLURAL)
         type = None if kind in (Kind.NEUTER, Kind.PLURAL) else EntityType.PERSON
-        return Profile(span, lower, kind, lower[0], frozenset(), None, gender, plural, type)
+        return Profile(span, mention.head, kind, lower, lower[0], frozenset(), None, gender, plural, type)
 
     is_list = "and" in lower[:head]
     name = read_name(words[lower[0] == "the" : head + 1]) if kind == Kind.NAME else None
@@ -63,7 +73,9 @@ def profile(passage: Passage, span: Span) -> Profile:
     plural = is_list or (is_plural(words) and kind != Kind.NAME)
     if not plural and is_plural(words) and lower[0] == "the":
         plural = None  # `the Bells` are several, and `the United Nations` is one
-    return Profile(span, lower, kind, lower[head], modifiers, name, None if is_list else gender, plural, type)
+    return Profile(
+        span, mention.head, kind, lower, lower[head], modifiers, name, None if is_list else gender, plural, type
+    )
 
 
 def singular(noun: str) -> str:

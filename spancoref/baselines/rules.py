@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..model.passage import Passage, Span
-from ..model.resolution import Resolution, ResolvedMention
-from ..model.resolver import Resolver
+from ..linking.resolution import Resolution, ResolvedMention
+from ..linking.resolver import Given, Resolver
+from ..text.passage import Passage
 from .detection import mentions_to_link
 from .sieves import Sieves
 
@@ -25,15 +25,9 @@ class RuleResolver(Resolver):
     def schemes(self) -> list[str]:
         return ["gum", "litbank"]
 
-    def resolve(
-        self,
-        passages: Sequence[Passage],
-        scheme: str | None = None,
-        mentions: Sequence[Sequence[Span]] | None = None,
-        threshold: float = 0.0,
-        progress: bool | None = None,
+    def _resolve(
+        self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> list[Resolution]:
-        scheme = self.check_scheme(scheme)
         resolutions = []
         for number, passage in enumerate(passages):
             found = mentions_to_link(passage, scheme, None if mentions is None else mentions[number])
@@ -43,6 +37,6 @@ class RuleResolver(Resolver):
             for index, mention in enumerate(found):
                 antecedent, sieve = sieves.links.get(index, (None, ""))
                 span = None if antecedent is None else found[antecedent].span
-                resolution.append(ResolvedMention(mention.span, 1.0, sieves.root(index), span, SIEVES.get(sieve, 0.0)))
+                resolution.append(ResolvedMention.of(mention, 1.0, sieves.root(index), span, SIEVES.get(sieve, 0.0)))
             resolutions.append(resolution)
         return resolutions

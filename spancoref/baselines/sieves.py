@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ..model.lexicon import PREPOSITIONS, Kind, Name
-from ..model.passage import Passage
+from ..english.lexicon import PREPOSITIONS
+from ..english.names import Name
+from ..english.word_lists import SPEECH_VERBS
+from ..text.mention import Kind
+from ..text.passage import Passage
 from .profiles import EntityType, Profile
-from .word_lists import SPEECH_VERBS
 
 _HEAD_SENTENCES = 15  # how far back a definite phrase looks
 _PRONOUN_SENTENCES = 6
@@ -146,9 +148,11 @@ class Sieves:
         """`the mill` is the `old mill` of a few sentences ago."""
         mention = self.mentions[index]
         if mention.kind == Kind.NOUN:
-            for other in self._recall(mention.head, index):
+            for other in self._recall(mention.head_word, index):
                 near = self._sentence(index) - self._sentence(other) <= _HEAD_SENTENCES
-                adds_nothing = mention.modifiers <= self.mentions[other].modifiers and mention.words[-1] == mention.head
+                adds_nothing = (
+                    mention.modifiers <= self.mentions[other].modifiers and mention.words[-1] == mention.head_word
+                )
                 if mention.is_definite and near and adds_nothing:
                     yield other
 

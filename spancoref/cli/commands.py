@@ -13,7 +13,7 @@ from ..data import read_documents, write_documents
 from ..data.corpus import format_of, own_format
 from ..data.files import STANDARD_STREAM, write_whole
 from ..errors import InputError, one_line_messages
-from ..loading import load
+from ..runtime.loading import load
 from .jobs import JobReader
 from .outputs import Format, Printer
 from .running import resolve_all
@@ -94,8 +94,8 @@ def evaluate(
     encoder: Encoder = None,
 ) -> None:
     """Run a model on annotated documents and score it."""
-    from ..evaluation import evaluate as run_evaluation
     from ..rendering.report import render_report
+    from ..scoring.evaluation import evaluate as run_evaluation
 
     documents = [document for path in data for document in read_documents(path)]
     if report and any(document.question for document in documents):
@@ -122,7 +122,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score predictions against gold annotations."""
-    from ..scoring import match_documents, score_documents
+    from ..scoring.scores import match_documents, score_documents
 
     gold = read_documents(key)
     _print_scores(score_documents(gold, match_documents(gold, read_documents(response)), singletons), as_json)
@@ -147,7 +147,7 @@ def export(
     encoder: Encoder = None,
 ) -> None:
     """Write a standalone checkpoint, which AutoModel loads without this package."""
-    from ..publishing import export_checkpoint
+    from ..hub.publishing import export_checkpoint
 
     export_checkpoint(folder, model, encoder)
 
@@ -161,7 +161,7 @@ def publish(
     private: Annotated[bool, Option("--private", help="Make new repositories private.")] = False,
 ) -> None:
     """Upload a model, and a Space that serves it, to the Hugging Face Hub."""
-    from ..publishing import publish as upload
+    from ..hub.publishing import publish as upload
 
     for address in upload(repo, space or repo, app_folder, model, private):
         print(address)
@@ -178,7 +178,7 @@ def train(context: typer.Context) -> None:
 
 
 def _print_scores(scores: dict[str, float], as_json: bool) -> None:
-    from ..scoring import format_scores
+    from ..scoring.scores import format_scores
 
     print(json.dumps(scores, indent=2) if as_json else format_scores(scores))
 

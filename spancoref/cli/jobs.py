@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,8 +11,8 @@ from ..data import Document, jsonlines, read_documents
 from ..data.corpus import format_of
 from ..data.files import STANDARD_STREAM, check_text, raw_lines, read_text
 from ..errors import InputError
-from ..model.inputs import MAX_CHARACTERS, check_length
-from ..model.words import split_text
+from ..text.inputs import MAX_CHARACTERS, check_length
+from ..text.words import split_text
 
 _CHUNK_CHARACTERS = 100_000  # enough to sort into even batches, and little to lose in an interruption
 _CHUNK_JOBS = 512
@@ -95,7 +96,7 @@ def record_document(record: dict[str, Any], text_field: str | None, path: str, l
     return text_document(jsonlines.record_id(record, path, line), text, path, line)
 
 
-def in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
+def _in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
     chunk: list[_Item] = []
     size = 0
     for job in jobs:
@@ -106,3 +107,9 @@ def in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
             chunk, size = [], 0
     if chunk:
         yield chunk
+
+
+def started_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
+    """The chunks with the first one read, so that bad input is refused before the model loads."""
+    chunks = _in_chunks(jobs)
+    return chain(list(islice(chunks, 1)), chunks)

@@ -12,14 +12,14 @@ from typing import Any
 from ..data.corpus import SERIALISERS, format_of
 from ..data.files import format_suffix
 from ..data.jsonlines import dump_object
-from ..model.passage import Passage
-from ..model.resolution import Resolution, drop_singletons
-from ..model.resolver import Resolver
-from ..model.results import Result, build_result
-from ..model.rewriting import Edit, apply_edits
+from ..english.rewriting import Edit, apply_edits
+from ..linking.resolution import Resolution, drop_singletons
+from ..linking.resolver import Resolver
+from ..linking.results import Result, build_result
 from ..rendering.marks import escape, render_result
 from ..rendering.page import PAGE_END, page_start
 from ..rendering.terminal import render_terminal
+from ..text.passage import Passage
 from .jobs import Job
 
 

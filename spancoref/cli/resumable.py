@@ -3,10 +3,16 @@
 import gzip
 import json
 import os
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from ..data.files import is_gzipped, write_whole
+from .jobs import Job, started_chunks
+from .outputs import Format, Printer
+
+GAP = "\n"  # stands for a bad record in a shard, so that the shards stay in step
 
 
 class ResumableOutput:
@@ -44,6 +50,17 @@ class ResumableOutput:
             self.state.update(records=self.records + records, bytes=file.tell())
         with write_whole(self.progress) as progress:
             json.dump(self.state, progress)
+
+    def fill(
+        self, jobs_after: Callable[[int], Iterable[Job | None]], make_printer: Callable[[], Printer], format: Format
+    ) -> None:
+        """Resolve and append the jobs that come after those already done."""
+        if self.records:
+            print(f"{self.path.name}: resuming after {self.records:,} records.", file=sys.stderr)
+        chunks, printer = started_chunks(jobs_after(self.records)), make_printer()
+        for chunk in chunks:
+            lines = printer.lines(printer.resolve([job for job in chunk if job]), format)
+            self.append("".join(next(lines) if job else GAP for job in chunk), len(chunk))
 
     def finish(self) -> None:
         self.partial.replace(self.path.resolve())

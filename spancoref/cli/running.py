@@ -1,15 +1,14 @@
 """Take the jobs of `spancoref resolve` to its output: in one go, resumably, or in shards."""
 
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..data.files import STANDARD_STREAM, write_whole
 from ..errors import InputError
-from .jobs import Job, JobReader, in_chunks
+from .jobs import JobReader, started_chunks
 from .outputs import Format, Printer
 from .resumable import ResumableOutput
 
@@ -29,16 +28,12 @@ def resolve_all(
         return resolve_in_shards(reader, output, task, format, make_printer)
 
     if task is None:
-        chunks, printer = _started(reader), make_printer()
+        chunks, printer = started_chunks(reader), make_printer()
         with write_whole(output) as file:
             file.writelines(printer.lines((item for chunk in chunks for item in printer.resolve(chunk)), format))
     else:
         resumable = ResumableOutput(output, task)
-        if resumable.records:
-            print(f"Resuming after {resumable.records:,} records.", file=sys.stderr)
-        chunks, printer = _started(islice(reader, resumable.records, None)), make_printer()
-        for chunk in chunks:
-            resumable.append("".join(printer.lines(printer.resolve(chunk), format)), len(chunk))
+        resumable.fill(lambda done: islice(reader, done, None), make_printer, format)
         resumable.finish()
     return reader.bad_records
 
@@ -51,9 +46,3 @@ def _resumable_task(reader: JobReader, output: Path, format: Format, options: An
         return None
     stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in reader.files]
     return [stamps, reader.text, format, options]
-
-
-def _started(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    """The chunks with the first one read, so that bad input is refused before the model loads."""
-    chunks = in_chunks(jobs)
-    return chain(list(islice(chunks, 1)), chunks)

@@ -1,6 +1,5 @@
 """`spancoref resolve` in several processes, on one machine or on several that share a file system."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from datetime import timedelta
@@ -13,13 +12,12 @@ from accelerate import PartialState
 from datasets import IterableDataset
 from datasets.distributed import split_dataset_by_node
 
-from ..acceleration import share_cores
 from ..data.files import write_whole
-from .jobs import Job, JobReader, in_chunks
+from ..runtime.acceleration import share_cores
+from .jobs import Job, JobReader
 from .outputs import Format, Printer
-from .resumable import ResumableOutput
+from .resumable import GAP, ResumableOutput
 
-_GAP = "\n"  # stands for a bad record in a shard, so that the shards stay in step
 _LONGEST_WAIT = timedelta(days=7)  # for the slowest process; the default is half an hour
 
 
@@ -33,14 +31,12 @@ def resolve_in_shards(
     count = state.num_processes
     paths = [output.with_name(f"{output.name}.shard-{rank}-of-{count}") for rank in range(count)]
     shard = ResumableOutput(paths[state.process_index], task)
-    if shard.records:
-        print(f"Process {state.process_index} resumes after {shard.records:,} records.", file=sys.stderr)
 
-    printer = make_printer(state.device.type if state.device.type == "cpu" else str(state.device))
-    rows = islice(_own_rows(reader, state.process_index, count), shard.records, None)
-    for chunk in in_chunks(reader.parse_record(Path(row["file"]), row["number"], row["line"]) for row in rows):
-        shard.append("".join(_lines(chunk, printer, format)), len(chunk))
+    def jobs_after(done: int) -> Iterator[Job | None]:
+        for row in islice(_own_rows(reader, state.process_index, count), done, None):
+            yield reader.parse_record(Path(row["file"]), row["number"], row["line"])
 
+    shard.fill(jobs_after, lambda: make_printer("cpu" if state.device.type == "cpu" else str(state.device)), format)
     state.wait_for_everyone()
     bad_records = _join([ResumableOutput.partial_of(path) for path in paths], output) if state.is_main_process else 0
     state.wait_for_everyone()
@@ -58,18 +54,12 @@ def _own_rows(reader: JobReader, rank: int, count: int) -> Iterable[dict[str, An
     return split_dataset_by_node(IterableDataset.from_generator(rows), rank, count)
 
 
-def _lines(chunk: list[Job | None], printer: Printer, format: Format) -> Iterator[str]:
-    lines = printer.lines(printer.resolve([job for job in chunk if job]), format)
-    for job in chunk:
-        yield next(lines) if job else _GAP
-
-
 def _join(shards: list[Path], output: Path) -> int:
     gaps = 0
     with ExitStack() as stack:
         files = [stack.enter_context(shard.open(encoding="utf-8", newline="\n")) for shard in shards]
         joined = stack.enter_context(write_whole(output))
         for lines in zip_longest(*files, fillvalue=""):
-            gaps += lines.count(_GAP)
-            joined.writelines(line for line in lines if line != _GAP)
+            gaps += lines.count(GAP)
+            joined.writelines(line for line in lines if line != GAP)
     return gaps

@@ -1,6 +1,7 @@
 """Annotated documents, and the files that hold them. Nothing here imports torch."""
 
-from .corpus import read_documents, write_documents
+from .corpus import format_result, read_documents, write_documents
 from .document import Document
+from .files import read_text
 
-__all__ = ["Document", "read_documents", "write_documents"]
+__all__ = ["Document", "format_result", "read_documents", "read_text", "write_documents"]

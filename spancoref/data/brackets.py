@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from ..model.passage import Span
+from ..text.passage import Span
 from .document import Document
 
 

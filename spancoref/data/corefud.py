@@ -13,7 +13,7 @@ from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_id_value, parse_line
 
 from ..errors import InputError
-from ..model.passage import Offsets, Span
+from ..text.passage import Offsets, Span
 from .brackets import BracketReader, write_brackets
 from .document import Document, Source, find_offsets
 from .files import read_lines

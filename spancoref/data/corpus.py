@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from . import conll, corefud, gap, hub_schema, inline, jsonlines
@@ -99,3 +100,9 @@ def write_documents(documents: Iterable[Document], path: str | os.PathLike[str],
         raise InputError(
             "the suffix names no format; use .conll, .conllu, .jsonl or .parquet, with or without .gz", path
         )
+
+
+def format_result(text: str, result: dict[str, Any], format: str = "conll") -> str:
+    """What `predict` gave for `text`, as the content of a conll, conllu, jsonlines, hub or inline file."""
+    record = {"id": "text", "text": text, "clusters": result["clusters"]}
+    return "".join(SERIALISERS[format](jsonlines.from_records([(1, record)], "result")))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
-from ..model.passage import Offsets, Passage, Span
-from ..model.resolution import Resolution, group_by_entity
+from ..linking.resolution import Resolution, group_by_entity
+from ..text.passage import Offsets, Passage, Span
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..model.passage import Span
-from ..model.words import covering_span, split_text
+from ..text.passage import Span
+from ..text.words import covering_span, split_text
 from .document import Document, Question, Source
 from .files import read_lines
 

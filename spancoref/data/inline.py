@@ -7,8 +7,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from ..errors import InputError
-from ..model.passage import Offsets, Span
-from ..model.words import covering_span, split_text
+from ..text.passage import Offsets, Span
+from ..text.words import covering_span, split_text
 from .document import Document, Source
 from .files import read_lines
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..model.passage import Passage, Span
-from ..model.words import covering_span, find_sentence_starts, split_text
+from ..text.passage import Passage, Span
+from ..text.words import covering_span, find_sentence_starts, split_text
 from . import hub_schema
 from .document import Document, Source, find_offsets
 from .files import read_lines

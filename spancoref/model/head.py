@@ -7,8 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from ..english.phrases import describe
+from ..text.mention import Mention, describe_plainly
+from ..text.passage import Span
 from .configuration_coref import CorefConfig
-from .passage import Span
 from .windows import Capitals, Window
 
 
@@ -42,22 +44,28 @@ class SpanBatch:
 class Mentions:
     """Spans of one passage that go on to linking, in document order."""
 
-    spans: list[Span]
+    described: list[Mention]
     scores: Tensor  # [mentions] logits
     vectors: Tensor  # [mentions, size]
     traits: Tensor  # [mentions, traits] whatever else the head's pair scorer needs
 
     def __len__(self) -> int:
-        return len(self.spans)
+        return len(self.described)
+
+    @property
+    def spans(self) -> list[Span]:
+        return [mention.span for mention in self.described]
 
     def select(self, rows: Sequence[int]) -> "Mentions":
         index = torch.tensor(rows, dtype=torch.long, device=self.scores.device)
-        return Mentions([self.spans[row] for row in rows], self.scores[index], self.vectors[index], self.traits[index])
+        return Mentions(
+            [self.described[row] for row in rows], self.scores[index], self.vectors[index], self.traits[index]
+        )
 
     @staticmethod
     def join(parts: Sequence["Mentions"]) -> "Mentions":
         return Mentions(
-            [span for part in parts for span in part.spans],
+            [mention for part in parts for mention in part.described],
             torch.cat([part.scores for part in parts]),
             torch.cat([part.vectors for part in parts]),
             torch.cat([part.traits for part in parts]),
@@ -123,7 +131,7 @@ class Head(nn.Module):
         """The vectors that `score_pairs` needs: [windows, spans, size]."""
         raise NotImplementedError
 
-    def describe_spans(self, window: Window, spans: list[Span]) -> Tensor:
+    def describe_spans(self, window: Window, spans: list[Mention]) -> Tensor:
         """The traits that `score_pairs` needs: [spans, traits]."""
         return torch.empty(len(spans), 0, dtype=torch.long)
 
@@ -175,11 +183,11 @@ class Head(nn.Module):
     ) -> list[Mentions]:
         """Make each window's chosen spans ready for linking."""
         located = SpanBatch.locate(windows, [s.spans for s in selections], self.config.max_span_width, states.device)
-        found = []
+        found, read = [], describe if self.config.is_english else describe_plainly
         for window, selection, vectors in zip(
             windows, selections, self.embed_spans(states, located, scheme), strict=True
         ):
-            spans = selection.listed()
+            spans = [read(window.passage, span) for span in selection.listed()]
             traits = self.describe_spans(window, spans).to(states.device)
             found.append(Mentions(spans, selection.scores[selection.kept], vectors[: len(spans)], traits))
         return found

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, gelu, linear, logsigmoid
 
+from ..text.mention import Kind, Mention
 from .configuration_coref import CorefConfig
 from .head import Head, Mentions, SpanBatch, gather
-from .lexicon import Kind
 from .pair_features import FEATURE_COUNT, kinds, mention_traits, pair_features
-from .passage import Span
 from .windows import Window
 
 _BOUNDARY_SIZE = 64  # of the product between a span's first and last state
@@ -118,7 +117,7 @@ class LongHead(Head):
         vectors = self.dropout(self.span_norm(gelu(hidden)))  # [windows, spans, span_size]
         return torch.cat([self.as_anaphor(vectors), self.as_antecedent(vectors)], 2)
 
-    def describe_spans(self, window: Window, spans: list[Span]) -> Tensor:
+    def describe_spans(self, window: Window, spans: list[Mention]) -> Tensor:
         return mention_traits(window.passage, spans)
 
     def score_pairs(self, anaphors: Mentions, antecedents: Mentions, distances: Tensor, scheme: int) -> Tensor:

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ..text.passage import Span
 from .head import Head, Mentions, Selection
-from .passage import Span
 from .windows import Window
 
 

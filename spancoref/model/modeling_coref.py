@@ -12,17 +12,16 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTo
 from transformers import initialization as init
 from transformers.utils import ModelOutput, logging
 
+from ..linking.resolution import Resolution
+from ..linking.resolver import Given
+from ..text.passage import Passage
+from .checkpoint import CheckpointModel, hub_options
 from .configuration_coref import CorefConfig
-from .decoding import Linker, link_short_passages
+from .decoding import Decoder, link_short_passages
 from .head import Head
-from .hub_options import hub_options
 from .long_head import LongHead
 from .loss import Example, batch_loss
-from .passage import Passage, Span
-from .pipeline_coref import pipeline_entry
 from .reference_head import ReferenceHead
-from .resolution import Resolution, drop_singletons
-from .resolver import Resolver
 from .windows import Window, WindowCutter, batch_by_budget
 
 _HEADS = {"reference": ReferenceHead, "long": LongHead}
@@ -37,14 +36,13 @@ class CorefOutput(ModelOutput):
     last_hidden_state: Tensor | None = None  # [windows, subwords, hidden]
 
 
-class CorefModel(Resolver, PreTrainedModel):
+class CorefModel(CheckpointModel):
     """The span model. `forward` gives the training loss; `predict` and `rewrite` resolve text."""
 
     config_class = CorefConfig
     config: CorefConfig
     base_model_prefix = "coref"
     supports_gradient_checkpointing = True
-    accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
     _supports_sdpa = True
     batch_subwords = 2048  # what the encoder reads at once when predicting; more is faster on a GPU
     # A faster copy of the encoder, for predicting on the CPU. `spancoref.load` sets one.
@@ -89,8 +87,6 @@ class CorefModel(Resolver, PreTrainedModel):
         return loaded
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
-        """Save weights, tokenizer and code, so that the folder loads without this package."""
-        self.config.custom_pipelines = pipeline_entry()
         if self._tokenizer is not None and kwargs.get("is_main_process", True):
             self._tokenizer.save_pretrained(save_directory)
         super().save_pretrained(save_directory, *args, **kwargs)
@@ -130,14 +126,6 @@ class CorefModel(Resolver, PreTrainedModel):
         if self._cutter is None:
             raise ValueError("This model has no tokenizer yet; call set_tokenizer().")
         return self._cutter
-
-    @property
-    def schemes(self) -> list[str]:
-        return self.config.schemes
-
-    @property
-    def rewrite_threshold(self) -> float:
-        return self.config.rewrite_threshold
 
     def is_common_word(self, word: str) -> bool:
         # Vocabularies list frequent pieces first, and split rare words.
@@ -183,41 +171,13 @@ class CorefModel(Resolver, PreTrainedModel):
                 inputs = {name: tensor.to(self.device) for name, tensor in self.cutter.pad(batch).items()}
                 yield batch, self(**inputs).last_hidden_state
 
-    @torch.no_grad()
-    def resolve(
-        self,
-        passages: Sequence[Passage],
-        scheme: str | None = None,
-        mentions: Sequence[Sequence[Span]] | None = None,
-        threshold: float = 0.0,
-        progress: bool | None = None,
-    ) -> list[Resolution]:
-        scheme = self.check_scheme(scheme)
-        if self.training:  # a model fresh from training still has its dropout on
-            try:
-                return self.eval().resolve(passages, scheme, mentions, threshold, progress)
-            finally:
-                self.train()
-        resolutions: list[Resolution] = [[] for _ in passages]
-        words = sum(map(len, passages))
-        show = words >= _WORDS_FOR_PROGRESS_BAR if progress is None else progress
-        with logging.tqdm(total=words, unit=" words", disable=not show, leave=False) as bar:
-            for index, resolution in self._link(passages, self.schemes.index(scheme), mentions, threshold, bar):
-                if mentions is None:
-                    keeps_singletons = scheme not in self.config.schemes_without_singletons
-                    resolution = drop_singletons(resolution, unless_above=0.5 if keeps_singletons else 1.0)
-                resolutions[index] = resolution
-        return resolutions
-
-    def _link(
-        self,
-        passages: Sequence[Passage],
-        scheme: int,
-        mentions: Sequence[Sequence[Span]] | None,
-        threshold: float,
-        bar: Any,
+    def _link_all(
+        self, passages: Sequence[Passage], scheme_name: str, mentions: Given, threshold: float, progress: bool | None
     ) -> Iterator[tuple[int, Resolution]]:
         """Stream all windows through the encoder, and yield each passage's index and resolution as it ends."""
+        scheme, words = self.schemes.index(scheme_name), sum(map(len, passages))
+        show = words >= _WORDS_FOR_PROGRESS_BAR if progress is None else progress
+        bar = logging.tqdm(total=words, unit=" words", disable=not show, leave=False)
         # Shallow copies give a passage that is listed twice two identities.
         passages = [copy.copy(passage) for passage in passages]
         index_of = {id(passage): index for index, passage in enumerate(passages)}
@@ -238,15 +198,11 @@ class CorefModel(Resolver, PreTrainedModel):
                     short.append((window.passage, found))
                     continue
                 if window.start == 0:
-                    linker = Linker(self.head, window.passage, scheme, threshold)
-                linker.add(found)
+                    decoder = Decoder(self.head, window.passage, scheme, threshold)
+                decoder.add(found)
                 if window.end == len(window.passage):
-                    yield index_of[id(window.passage)], linker.resolution
+                    yield index_of[id(window.passage)], decoder.linker.resolution
             indices = [index_of[id(passage)] for passage, _ in short]
             yield from zip(indices, link_short_passages(self.head, short, scheme, threshold), strict=True)
             bar.update(sum(window.end - window.start for window in batch))
-
-
-# Saving copies this file and its siblings into the checkpoint.
-CorefConfig.register_for_auto_class()
-CorefModel.register_for_auto_class("AutoModel")
+        bar.close()

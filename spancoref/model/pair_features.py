@@ -10,8 +10,10 @@ from operator import add, or_
 import torch
 from torch import Tensor
 
-from .lexicon import FUNCTION_WORDS, POSSESSIVE_MARKS, Kind, head_index, kind_of
-from .passage import Passage, Span
+from ..english.lexicon import FUNCTION_WORDS
+from ..english.phrases import without_possessive
+from ..text.mention import Kind, Mention
+from ..text.passage import Passage
 
 _CONTENT_WORDS = 4
 # Columns of a mention's traits. Strings are checksums, and 0 stands for "none".
@@ -29,15 +31,13 @@ def checksum(text: str | None) -> int:
     return zlib.crc32(text.encode(errors="replace")) + 1 if text else 0
 
 
-def mention_traits(passage: Passage, spans: Sequence[Span]) -> Tensor:
+def mention_traits(passage: Passage, mentions: Sequence[Mention]) -> Tensor:
     """What `pair_features` needs to know of each span: [spans, traits]."""
     rows = []
-    for start, end in spans:
-        words = passage.words[start : end + 1]
-        if len(words) > 1 and words[-1].lower() in POSSESSIVE_MARKS:
-            words = words[:-1]
+    for mention in mentions:
+        (start, end), kind, head = mention.span, mention.kind, mention.head - mention.span[0]
+        words = without_possessive(passage.words[start : end + 1])
         lower = [word.lower() for word in words]
-        kind, head = kind_of(words), head_index(words)
         # The head first, then its neighbours: those before it say most about which entity is meant.
         nearby = [] if kind.is_pronoun else lower[head::-1] + lower[head + 1 :]
         content = [word for word in nearby if word not in FUNCTION_WORDS and word[:1].isalnum()][:_CONTENT_WORDS]
@@ -51,7 +51,7 @@ def mention_traits(passage: Passage, spans: Sequence[Span]) -> Tensor:
                 checksum(passage.speaker_of(start)),
                 kind,
                 checksum(" ".join(lower)),
-                checksum(lower[head].replace(".", "")),
+                checksum(passage.words[mention.head].lower().replace(".", "")),
                 checksum(lower[0]),
                 checksum(initials.lower() if len(initials) > 1 else None),
                 *map(checksum, content),

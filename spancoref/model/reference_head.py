@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from ..text.passage import is_punctuation
 from .configuration_coref import CorefConfig
 from .head import Head, Mentions, SpanBatch, gather
-from .passage import is_punctuation
 from .windows import Window
 
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 16, 32, 64)  # buckets 0, 1, 2, 3, 4, 5–7, 8–15, 16–31, 32–63, 64+

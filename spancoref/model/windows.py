@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
-from .passage import Passage
+from ..text.passage import Passage
 
 _WORDS_PER_TOKENIZER_CALL = 2048  # bounds the tokenizer's memory on a novel
 _LONGEST_OPENING = 8  # words, in a script without spaces
@@ -71,7 +71,9 @@ class Window:
 class WindowCutter:
     """Training and prediction both get their encoder inputs here, so the two can't drift apart."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False, bare_first_word: bool = False) -> None:
+    def __init__(
+        self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False, bare_first_word: bool = False
+    ) -> None:
         if not tokenizer.is_fast:
             raise ValueError("The encoder needs a fast tokenizer (a tokenizer.json), because words map to offsets.")
         # A private copy whose settings never change is safe to call from several threads.

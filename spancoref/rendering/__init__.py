@@ -1,5 +1,6 @@
 """Show results to people: as HTML for pages, notebooks and the demo, and in colour in a terminal."""
 
-from .page import show
+from .marks import escape
+from .page import HEAD, show
 
-__all__ = ["show"]
+__all__ = ["HEAD", "escape", "show"]

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..model.results import Result
-from ..model.rewriting import Edit
+from ..english.rewriting import Edit
+from ..linking.results import Result
 
 _STRIP_CELLS = 100
 _MAX_ENTITIES = 200

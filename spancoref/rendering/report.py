@@ -9,9 +9,18 @@ from pathlib import Path
 from coref_metric.coref_scores import METRICS, count_document, summarise
 
 from ..data import Document
-from ..error_analysis import DISTANCES, ERROR_KINDS, MENTION_TYPES, RESAMPLES, Error, bootstrap_intervals, find_errors
-from ..model.resolution import ResolvedMention
-from ..model.results import build_result
+from ..english.phrases import describe
+from ..linking.resolution import ResolvedMention
+from ..linking.results import build_result
+from ..scoring.error_analysis import (
+    DISTANCES,
+    ERROR_KINDS,
+    MENTION_TYPES,
+    RESAMPLES,
+    Error,
+    bootstrap_intervals,
+    find_errors,
+)
 from .marks import escape, render_text
 from .page import PAGE_END, page_start
 
@@ -92,7 +101,9 @@ def _chart(title: str, groups: Sequence[str], counts: Counter[tuple[str, str]]) 
 def _side(heading: str, document: Document) -> str:
     antecedents = dict(document.links or ())
     entity_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
-    resolution = [ResolvedMention(span, 1.0, entity_of[span], antecedents.get(span)) for span in sorted(entity_of)]
     passage = document.located_passage()
+    resolution = [
+        ResolvedMention.of(describe(passage, s), 1.0, entity_of[s], antecedents.get(s)) for s in sorted(entity_of)
+    ]
     marked = render_text(passage.text, build_result(passage, resolution))
     return f'<section class="sc-view"><h3>{heading}</h3>{marked}</section>'

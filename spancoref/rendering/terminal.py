@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from ..model.results import Result
+from ..linking.results import Result
 
 _COLOURS = (36, 33, 35, 32, 34, 31, 96, 93, 95, 92, 94, 91)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")

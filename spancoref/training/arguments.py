@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, make_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,11 @@ import torch
 import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..acceleration import has_bf16
+from ..baselines.configuration_pair import PairConfig
 from ..data.files import read_text
 from ..errors import InputError, first_line
+from ..model.configuration_coref import CorefConfig
+from ..runtime.acceleration import has_bf16
 
 SAMPLE = Path(__file__).parent / "sample"
 _RECIPE_SUFFIXES = (".yaml", ".yml", ".json")
@@ -22,30 +24,23 @@ def _option(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
 
 
-@dataclass(kw_only=True)
-class PairArguments:
-    """The BiLSTM pair model's settings. Those left at None keep the checkpoint's value, or else the default."""
+def _flags(config: Any) -> list[Field[Any]]:
+    return [setting for setting in fields(config) if setting.metadata.get("flag")]
 
-    model_type: str | None = field(
-        default=None, metadata={"help": "The kind of a new model. Default: span.", "choices": ["span", "pair"]}
-    )
-    glove_file: str | None = _option(None, "Pair model: a GloVe text file to start the word embeddings from.")
-    embedding_size: int | None = _option(None, "Pair model: the size of a word's embedding (100).")
-    lstm_size: int | None = _option(None, "Pair model: the BiLSTM's units each way (128).")
-    context_words: int | None = _option(None, "Pair model: words read on each side of a mention (5).")
-    hidden_sizes: list[int] | None = _option(None, "Pair model: the scorer's hidden layers (512 256).")
-    pair_dropout: float | None = _option(None, "Pair model: dropout in the scorer (0.3).")
-    word_dropout: float | None = _option(None, "Pair model: dropout of embeddings and mention vectors (0).")
-    max_sentence_distance: int | None = _option(None, "Pair model: sentences between a pair's mentions, at most (3).")
-    max_antecedents: int | None = _option(None, "Pair model: mentions between them, at most (256).")
-    link_threshold: float | None = _option(None, "Pair model: the probability that a link must exceed (0.5).")
-    pair_loss: str | None = _option(None, "Pair model: `binary` (the default) on single pairs, or `ranking`.")
-    negative_ratio: float = _option(1.0, "Pair model: negative pairs for each positive one, under the binary loss.")
+
+def _flag(setting: Field[Any]) -> tuple[str, Any, Any]:
+    default = setting.default_factory() if callable(setting.default_factory) else setting.default
+    help = setting.metadata["help"] + f" For a new model: {default}." * (default is not None)
+    return setting.name, setting.type | None, _option(None, help)  # type: ignore[operator]
+
+
+_SETTINGS = {setting.name: _flag(setting) for config in (CorefConfig, PairConfig) for setting in _flags(config)}
+_Settings: Any = make_dataclass("_Settings", _SETTINGS.values(), kw_only=True)
 
 
 @dataclass
-class ModelArguments(PairArguments):
-    """Settings left at None keep the checkpoint's value, or else the head's default."""
+class ModelArguments(_Settings):
+    """Settings left at None keep the checkpoint's value, or else the default of a new model."""
 
     model_name_or_path: str | None = _option(
         None,
@@ -53,18 +48,10 @@ class ModelArguments(PairArguments):
         "(`default`, `fast`) to fine-tune. Default: microsoft/deberta-v3-base.",
     )
     model_revision: str | None = _option(None, "The Hub revision of the model.")
+    model_type: str | None = field(
+        default=None, metadata={"help": "The kind of a new model. Default: span.", "choices": ["span", "pair"]}
+    )
     encoder_layers: int | None = _option(None, "Keep only this many of a new model's encoder layers, the lowest.")
-    head_type: str | None = _option(None, "`reference` (the default), or `long` for whole documents.")
-    window_length: int | None = _option(None, "Subwords in a window.")
-    context_length: int | None = _option(None, "Subwords before a window that are also read when predicting.")
-    max_span_width: int | None = _option(None, "Words in the widest candidate.")
-    max_spans: int | None = _option(None, "Spans that the reference head keeps in a window, at most.")
-    spans_per_word: float | None = _option(None, "Spans that the reference head keeps for each word, at most.")
-    ffnn_size: int | None = _option(None, "Hidden units of the head's scorers.")
-    head_dropout: float | None = _option(None, "Dropout in the head.")
-    mention_threshold: float | None = _option(None, "The logit above which the long head links a span.")
-    mention_loss_weight: float | None = _option(None, "λ, the weight of the mention loss.")
-    rewrite_threshold: float | None = _option(None, "The confidence that `rewrite` will need by default.")
     standardize_states: bool = _option(
         False, "Have a new head read the encoder's states centred and scaled, so that it learns in fewer steps."
     )
@@ -76,14 +63,17 @@ class ModelArguments(PairArguments):
     freeze_embeddings: bool = _option(
         False, "Leave the encoder's embeddings as they are, and also save the rest as an adapter."
     )
-    recent_mentions: int | None = _option(None, "How many of the latest mentions stay antecedents when predicting.")
-    remembered_mentions: int | None = _option(None, "How many older mentions stay antecedents for their entities.")
-    mark_capitals: bool | None = _option(
-        None, "Tell a new model's encoder which words have capitals, if it is uncased."
-    )
-    similarity_loss_weight: float | None = _option(
-        None, "The weight of a loss that draws an anaphor's state towards its antecedent's (0)."
-    )
+    glove_file: str | None = _option(None, "Pair model: a GloVe text file to start the word embeddings from.")
+    negative_ratio: float = _option(1.0, "Pair model: negative pairs for each positive one, under the binary loss.")
+
+    def settings(self, config: Any, saved: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Those of a configuration class that were given. They may not change the shape of `saved` weights."""
+        given = {flag: value for flag in _flags(config) if (value := getattr(self, flag.name)) is not None}
+        for flag, value in given.items():
+            if saved and flag.metadata["shapes_weights"] and value != (old := saved.get(flag.name, flag.default)):
+                cause = f"was trained with {flag.name} {old}, which --{flag.name} can't change"
+                raise InputError(cause, self.model_name_or_path)
+        return {flag.name: value for flag, value in given.items()}
 
 
 @dataclass

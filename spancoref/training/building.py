@@ -1,28 +1,20 @@
 """Build the model that a run starts from: a new head on an encoder, a checkpoint, or an adapter."""
 
 import warnings
-from dataclasses import asdict
-from typing import Any
 
 import torch
-from transformers import PreTrainedConfig
 
-from ..acceleration import use_matmul_attention
-from ..adapter import Adapter, fingerprint, is_adapter
 from ..baselines.modeling_pair import PairModel
 from ..errors import InputError
-from ..loading import hub_errors, locate
 from ..model.configuration_coref import CorefConfig
 from ..model.modeling_coref import CorefModel
+from ..runtime.acceleration import use_matmul_attention
+from ..runtime.adapter import Adapter, fingerprint, is_adapter
+from ..runtime.sources import hub_errors, locate, saved_settings
 from .arguments import CorefTrainingArguments, ModelArguments
 from .corpora import Corpus
 from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
 
-_SHAPE_SETTINGS = ("head_type", "max_span_width", "ffnn_size", "mark_capitals")  # trained weights depend on these
-_OTHER_SETTINGS = (
-    "window_length", "context_length", "max_spans", "spans_per_word", "head_dropout", "mention_threshold",
-    "mention_loss_weight", "rewrite_threshold", "recent_mentions", "remembered_mentions", "similarity_loss_weight",
-)  # fmt: skip
 _WINDOWS_TO_MEASURE = 16
 _STATE_DEVIATION = 0.5
 
@@ -32,9 +24,8 @@ def build_model(
 ) -> tuple[CorefModel, str | None]:
     """The model, and its encoder's fingerprint if the run can be saved as an adapter over that encoder."""
     name = locate(args.model_name_or_path or CorefConfig().encoder_name)
-    settings = {k: v for k, v in asdict(args).items() if k in _SHAPE_SETTINGS + _OTHER_SETTINGS and v is not None}
     with hub_errors(name, "--model_name_or_path"):
-        model, adapter, is_new = _load(name, args.model_revision, settings, args.encoder_layers)
+        model, adapter, is_new = _load(name, args)
     if is_new and not run.do_train:
         raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
     set_schemes(model, corpora, is_new)
@@ -64,24 +55,23 @@ def build_model(
     return model, encoder_fingerprint
 
 
-def _load(name: str, revision: str | None, settings: dict[str, Any], layers: int | None) -> tuple[CorefModel, Adapter | None, bool]:
-    saved, _ = PreTrainedConfig.get_config_dict(name, revision=revision)
-    if saved.get("model_type") != CorefConfig.model_type:
-        cut = {"num_hidden_layers": layers} if layers else {}
-        return CorefModel.from_encoder(name, CorefConfig(name, **settings), revision=revision, **cut), None, True
+def _load(name: str, args: ModelArguments) -> tuple[CorefModel, Adapter | None, bool]:
+    revision, layers = args.model_revision, args.encoder_layers
+    saved = saved_settings(name, "--model_name_or_path", revision)
+    is_new = saved.get("model_type") != CorefConfig.model_type
+    own = (saved if is_new else saved["encoder_config"]).get("num_hidden_layers", 0)
+    if layers not in (None, own) and not (is_new and layers and 0 < layers < own):
+        raise InputError(f"has {own} layers; --encoder_layers can only keep fewer, under a new head", name)
+    if is_new:
+        config, cut = CorefConfig(name, **args.settings(CorefConfig)), {"num_hidden_layers": layers} if layers else {}
+        return CorefModel.from_encoder(name, config, revision=revision, **cut), None, True
 
-    check_shapes(name, {"mark_capitals": False, **saved}, settings, _SHAPE_SETTINGS)  # format version 1 lacks it
+    settings = args.settings(CorefConfig, saved)
     if is_adapter(name):
         adapter = Adapter.read(name)
         adapter.config.update(settings)
         return adapter.with_encoder(), adapter, False
     return CorefModel.from_pretrained(name, dtype=torch.float32, revision=revision, **settings), None, False
-
-
-def check_shapes(name: str, saved: dict[str, Any], settings: dict[str, Any], keys: tuple[str, ...]) -> None:
-    for key in keys:
-        if key in settings and settings[key] != saved[key]:
-            raise InputError(f"was trained with {key} {saved[key]}, which --{key} can't change", name)
 
 
 def set_schemes(model: CorefModel | PairModel, corpora: list[Corpus], is_new: bool) -> None:

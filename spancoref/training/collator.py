@@ -7,8 +7,8 @@ import torch
 from torch.utils.data import Dataset
 
 from ..data import Document
-from ..model.passage import Passage, Span
 from ..model.windows import WindowCutter
+from ..text.passage import Passage, Span
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import datasets
 from ..data import Document, read_documents
 from ..data.jsonlines import from_records
 from ..errors import InputError, first_line
-from ..scoring import require_annotations
+from ..scoring.scores import require_annotations
 from .arguments import CorefTrainingArguments, CorpusArguments
 
 _DEFAULT_VALIDATION_FRACTION = 0.05

@@ -9,9 +9,9 @@ from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners import lora
 from torch import Tensor, nn
 
-from ..adapter import Adapter
 from ..errors import InputError
 from ..model.modeling_coref import CorefModel
+from ..runtime.adapter import Adapter
 
 _LAYER_NUMBER = re.compile(r"(?:^|\.)(\d+)\.")
 

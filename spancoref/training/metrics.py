@@ -13,8 +13,9 @@ from transformers import EvalPrediction
 import coref_metric
 
 from ..data import Document
-from ..model.resolution import Resolution, ResolvedMention
-from ..scoring import Scores, score_documents
+from ..linking.resolution import Resolution, ResolvedMention
+from ..scoring.scores import Scores, score_documents
+from ..text.mention import Kind
 from .collator import PredictionSet
 
 _PADDING = -100  # what Trainer pads with when it joins batches
@@ -22,10 +23,13 @@ _NO_ANTECEDENT = (-1, -1)
 
 
 def to_tensor(resolutions: list[Resolution]) -> Tensor:
-    """[documents, mentions, 5]: start, end, entity, and the antecedent's start and end."""
-    rows = [[[*m.span, m.entity, *(m.antecedent or _NO_ANTECEDENT)] for m in mentions] for mentions in resolutions]
+    """[documents, mentions, 7]: start, end, head, kind, entity, and the antecedent's start and end."""
+    rows = [
+        [[*m.span, m.head, m.kind, m.entity, *(m.antecedent or _NO_ANTECEDENT)] for m in mentions]
+        for mentions in resolutions
+    ]
     return pad_sequence(
-        [torch.tensor([*row, [_PADDING] * 5]) for row in rows], batch_first=True, padding_value=_PADDING
+        [torch.tensor([*row, [_PADDING] * 7]) for row in rows], batch_first=True, padding_value=_PADDING
     )
 
 
@@ -36,8 +40,8 @@ def predicted_documents(
     corpora: dict[str, list[tuple[Document, Document]]] = {}
     for number, rows in sorted(dict(zip(numbers.tolist(), predictions, strict=True)).items()):
         resolution = [
-            ResolvedMention((start, end), 1.0, entity, None if (first, last) == _NO_ANTECEDENT else (first, last))
-            for start, end, entity, first, last in rows[rows[:, 0] != _PADDING].tolist()
+            ResolvedMention((start, end), head, Kind(kind), 1.0, entity, None if first < 0 else (first, last))
+            for start, end, head, kind, entity, first, last in rows[rows[:, 0] != _PADDING].tolist()
         ]
         gold = dataset.documents[number]
         corpora.setdefault(dataset.names[number], []).append((gold, gold.with_resolution(resolution)))

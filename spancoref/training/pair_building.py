@@ -2,48 +2,44 @@
 
 import logging
 from collections import Counter
-from dataclasses import fields
 from pathlib import Path
 
 import torch
-from transformers import PreTrainedConfig
 
 from ..baselines.configuration_pair import PairConfig
 from ..baselines.modeling_pair import FIRST_WORD, PairModel
 from ..data.files import read_lines
 from ..errors import InputError
-from ..loading import hub_errors, is_pair_checkpoint
-from .arguments import CorefTrainingArguments, ModelArguments, PairArguments
-from .building import check_shapes, set_schemes
+from ..runtime.sources import hub_errors, saved_settings
+from .arguments import CorefTrainingArguments, ModelArguments
+from .building import set_schemes
 from .corpora import Corpus
 
 logger = logging.getLogger(__name__)
 
-_SHAPE_SETTINGS = ("embedding_size", "lstm_size", "hidden_sizes")  # trained weights depend on these
-_TRAINING_SETTINGS = ("model_type", "glove_file", "negative_ratio")
+_FLAG = "--model_name_or_path"
 _COMMON_GLOVE_WORDS = 50_000  # known besides the training data's; GloVe lists the commonest first
 
 
 def wants_pair_model(args: ModelArguments) -> bool:
     if args.model_type or not args.model_name_or_path:
         return args.model_type == "pair"
-    return is_pair_checkpoint(args.model_name_or_path, "--model_name_or_path", args.model_revision)
+    return (
+        saved_settings(args.model_name_or_path, _FLAG, args.model_revision).get("model_type") == PairConfig.model_type
+    )
 
 
 def build_pair_model(args: ModelArguments, corpora: list[Corpus], run: CorefTrainingArguments) -> PairModel:
-    names = [field.name for field in fields(PairArguments) if field.name not in _TRAINING_SETTINGS]
-    settings = {name: value for name in [*names, "rewrite_threshold"] if (value := getattr(args, name)) is not None}
     if name := args.model_name_or_path:
-        if not is_pair_checkpoint(name, "--model_name_or_path", args.model_revision):
+        saved = saved_settings(name, _FLAG, args.model_revision)
+        if saved.get("model_type") != PairConfig.model_type:
             raise InputError("is no pair model; a new one needs no --model_name_or_path", name)
         if args.glove_file:
             raise InputError("has its word embeddings already, so --glove_file can't be used", name)
-        with hub_errors(name, "--model_name_or_path"):
-            saved, _ = PreTrainedConfig.get_config_dict(name, revision=args.model_revision)
-            check_shapes(name, saved, settings, _SHAPE_SETTINGS)
-            model = PairModel.from_pretrained(name, revision=args.model_revision, **settings)
+        with hub_errors(name, _FLAG):
+            model = PairModel.from_pretrained(name, revision=args.model_revision, **args.settings(PairConfig, saved))
     elif run.do_train:
-        model = _new_model(PairConfig(**settings), corpora, args.glove_file)
+        model = _new_model(PairConfig(**args.settings(PairConfig)), corpora, args.glove_file)
     else:
         raise InputError("a new pair model needs --do_train")
     set_schemes(model, corpora, is_new=not name)

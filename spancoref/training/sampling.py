@@ -13,8 +13,8 @@ from ..data import Document
 from ..errors import InputError
 from ..model.loss import Annotation, Example
 from ..model.modeling_coref import CorefModel
-from ..model.passage import Passage
 from ..model.windows import Subwords
+from ..text.passage import Passage
 from .arguments import DataArguments
 from .corpora import Corpus
 

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from transformers import EarlyStoppingCallback, Trainer, TrainerCallback
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR, IntervalStrategy, SaveStrategy
 
+from ..linking.resolution import Resolution
 from ..model.modeling_coref import CorefModel
-from ..model.resolution import Resolution
 from .arguments import CorefTrainingArguments
 from .lora import extract_adapter, has_lora, merged
 from .metrics import to_tensor

@@ -1,0 +1,1 @@
+"""What is known of English without learning it: pronouns, names, heads, and rewriting."""

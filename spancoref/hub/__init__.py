@@ -1,0 +1,1 @@
+"""Export checkpoints, and upload them to the Hugging Face Hub."""

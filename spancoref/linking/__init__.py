@@ -1,0 +1,1 @@
+"""From scored pairs of mentions to entities and results. No torch."""

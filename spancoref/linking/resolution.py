@@ -1,0 +1,65 @@
+"""What every model gives for a passage, in word indices."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import itemgetter
+
+from ..text.mention import Mention
+from ..text.passage import Span
+
+
+@dataclass(frozen=True, slots=True)
+class ResolvedMention(Mention):
+    score: float  # the probability that the span is a mention
+    entity: int  # equal for the mentions of one cluster
+    antecedent: Span | None = None
+    probability: float = 0.0  # of the link to `antecedent`
+
+    @classmethod
+    def of(
+        cls, mention: Mention, score: float, entity: int, antecedent: Span | None = None, probability: float = 0.0
+    ) -> "ResolvedMention":
+        return cls(mention.span, mention.head, mention.kind, score, entity, antecedent, probability)
+
+
+Resolution = list[ResolvedMention]  # in document order
+Option = tuple[float, ResolvedMention | None]  # the probability of an antecedent; None is "a new entity"
+
+
+def vote(options: Iterable[Option]) -> tuple[ResolvedMention | None, float, float]:
+    """The likeliest antecedent of the likeliest entity, that entity's summed probability, and that of a new one."""
+    by_entity: defaultdict[int | None, list[Option]] = defaultdict(list)
+    for option in options:
+        by_entity[option[1].entity if option[1] else None].append(option)
+    new = sum(p for p, _ in by_entity.pop(None, ()))
+    best = max(by_entity.values(), key=lambda own: sum(p for p, _ in own), default=[(0.0, None)])
+    return max(best, key=itemgetter(0))[1], min(1.0, sum(p for p, _ in best)), new
+
+
+def group_by_entity(resolution: Resolution) -> list[Resolution]:
+    """The clusters, in the order of their first mentions."""
+    clusters: dict[int, Resolution] = {}
+    for mention in resolution:
+        clusters.setdefault(mention.entity, []).append(mention)
+    return list(clusters.values())
+
+
+def drop_singletons(resolution: Resolution, unless_above: float = 1.0) -> Resolution:
+    """Leave out the unlinked mentions, but for those whose score exceeds `unless_above`."""
+    sizes = Counter(mention.entity for mention in resolution)
+    return [mention for mention in resolution if sizes[mention.entity] > 1 or mention.score > unless_above]
+
+
+def confident_clusters(resolution: Resolution, threshold: float) -> list[Resolution]:
+    """Cut every link below `threshold`, so that a pronoun takes only a name that sure links lead to."""
+    cluster_of: dict[Span, Resolution] = {}
+    clusters: list[Resolution] = []
+    for mention in resolution:
+        if mention.antecedent in cluster_of and mention.probability >= threshold:
+            cluster = cluster_of[mention.antecedent]
+        else:
+            clusters.append(cluster := [])
+        cluster.append(mention)
+        cluster_of[mention.span] = cluster
+    return clusters

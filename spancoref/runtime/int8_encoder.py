@@ -1,0 +1,95 @@
+"""Run an encoder's layers in int8 through ONNX Runtime, one window on each core."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import onnxruntime
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from ..model.modeling_coref import CorefModel
+from ..model.windows import Window
+from ..text.words import split_text
+from .int8_graph import INPUT, Int8Graph
+
+_MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")  # their layers are the same
+_BATCHES_AHEAD = 3  # for each core, so that none runs dry while the head is busy
+_SAMPLE = (
+    "\"Where is Dr. Okafor?\" asked the boy, who had waited since 9 o'clock. She didn't know; her brother's train "
+    "(the last one from Leeds) was late, and they couldn't call him. The company said in 2019 that it would build "
+    "two bridges over the river. I think you told us about them!"
+)
+
+
+def runs_in_int8(model: CorefModel) -> bool:
+    config = model.encoder.config
+    is_bert = config.model_type in _MODEL_TYPES and config.hidden_act == "gelu" and not config.is_decoder
+    return is_bert and model.device.type == "cpu"
+
+
+@contextmanager
+def _worker_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
+    """Hand PyTorch's cores to a pool. Its own threads would spin between the head's steps, and halve the speed."""
+    cores = torch.get_num_threads()
+    pool = ThreadPoolExecutor(cores)
+    torch.set_num_threads(1)
+    try:
+        # That call also set what new threads start with. From another thread, only that part is set back.
+        pool.submit(torch.set_num_threads, cores).result()
+        yield pool, cores
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)
+
+
+class Int8Encoder:
+    """A `CorefModel.tuned_encoder`. Each window runs alone: it needs no padding, and no other text affects it."""
+
+    def __init__(self, model: CorefModel) -> None:
+        self.model = model
+        self.session  # noqa: B018 (built now, so that the first call is no slower than the rest)
+
+    @cached_property
+    def session(self) -> onnxruntime.InferenceSession:
+        cutter, passage = self.model.cutter, split_text(_SAMPLE)
+        sample = cutter.cut(passage, cutter.subwords(passage), self.model.config.window_length)[0]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Its one fusion here, SkipLayerNormalization, is several times slower than the two steps.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False  # it would keep a plan for every length of window
+        graph = Int8Graph(self.model.encoder, self._embed([sample])).serialize()
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model}  # a session can't be copied, so a copy builds its own
+
+    def __call__(self, batches: Iterable[list[Window]]) -> Iterator[tuple[list[Window], Tensor]]:
+        """Yield each batch with its states. The next ones are encoded while the caller's head works on it."""
+        session = self.session
+        started: deque[tuple[list[Window], list[Any]]] = deque()
+
+        def oldest() -> tuple[list[Window], Tensor]:
+            batch, runs = started.popleft()
+            return batch, pad_sequence([torch.from_numpy(run.result()[0][0]) for run in runs], batch_first=True)
+
+        with _worker_threads() as (pool, cores):
+            for batch in batches:
+                rows = zip(self._embed(batch).numpy(), batch, strict=True)
+                inputs = [{INPUT: row[None, : len(window.ids)]} for row, window in rows]
+                started.append((batch, [pool.submit(session.run, None, one) for one in inputs]))
+                if len(started) > _BATCHES_AHEAD * cores:
+                    yield oldest()
+            while started:
+                yield oldest()
+
+    @torch.no_grad()
+    def _embed(self, windows: list[Window]) -> Tensor:
+        """What the first layer reads: [windows, subwords, hidden]."""
+        inputs = self.model.cutter.pad(windows)
+        return self.model.encoder.embeddings(**self.model.encoder_inputs(inputs["input_ids"], inputs.get("capitals")))

@@ -1,0 +1,1 @@
+"""Score predictions, and analyse their errors. Nothing here imports torch."""

@@ -1,0 +1,67 @@
+"""Sort a response's errors by kind, and say how sure its scores are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from coref_metric.coref_scores import Counts, summarise
+
+from ..data import Document
+from ..english.phrases import describe
+from ..text.mention import Kind
+from ..text.passage import Span
+
+MISSED, EXTRA, SPLIT, MERGED = ERROR_KINDS = ("missed mention", "extra mention", "split entity", "merged entity")
+MENTION_TYPES = ("pronoun", "name", "other phrase")
+_DISTANCE_LIMITS = {"same sentence": 0, "1 sentence": 1, "2–3 sentences": 3, "4–10 sentences": 10}
+DISTANCES = ("first mention", *_DISTANCE_LIMITS, "over 10 sentences")
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Error:
+    kind: str
+    span: Span
+    mention_type: str
+    distance: str  # back to the previous mention of its cluster
+
+
+def find_errors(gold: Document, predicted: Document) -> list[Error]:
+    """A gold entity in n predicted clusters is n - 1 splits, each where a piece starts; merges mirror that."""
+    return [*_one_side(gold, predicted, MISSED, SPLIT), *_one_side(predicted, gold, EXTRA, MERGED)]
+
+
+def _one_side(side: Document, other: Document, absent: str, divided: str) -> Iterator[Error]:
+    passage = side.passage()
+    other_cluster = {span: number for number, cluster in enumerate(other.clusters) for span in cluster}
+    for cluster in map(sorted, side.clusters):
+        pieces: set[int] = set()
+        for previous, span in zip([None, *cluster], cluster, strict=False):
+            piece = other_cluster.get(span)
+            if piece is None or (pieces and piece not in pieces):
+                kind = describe(passage, span).kind
+                mention_type = MENTION_TYPES[0 if kind.is_pronoun else 1 if kind == Kind.NAME else 2]
+                back = None if previous is None else passage.sentence_of[span[0]] - passage.sentence_of[previous[0]]
+                yield Error(absent if piece is None else divided, span, mention_type, _distance(back))
+            if piece is not None:
+                pieces.add(piece)
+
+
+def _distance(sentences: int | None) -> str:
+    if sentences is None:
+        return DISTANCES[0]
+    return next((name for name, limit in _DISTANCE_LIMITS.items() if sentences <= limit), DISTANCES[-1])
+
+
+def bootstrap_intervals(documents: Sequence[Counts]) -> dict[str, tuple[float, float]]:
+    """Each score's 95% percentile interval, from drawing the documents with replacement."""
+    names = list(documents[0])
+    counts = np.array([[document[name] for name in names] for document in documents])  # [documents, counts]
+    generator = np.random.default_rng(0)
+    samples = []
+    for _ in range(RESAMPLES):
+        times_drawn = np.bincount(generator.integers(len(counts), size=len(counts)), minlength=len(counts))
+        samples.append(summarise([dict(zip(names, (times_drawn @ counts).tolist(), strict=True))]))
+    bounds = np.percentile([list(sample.values()) for sample in samples], [2.5, 97.5], axis=0)  # [2, scores]
+    return {name: (low, high) for name, low, high in zip(samples[0], *bounds.tolist(), strict=True)}

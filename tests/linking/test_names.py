@@ -1,0 +1,72 @@
+"""Names in long texts: the same name stays one entity, and two names stay two."""
+
+import pytest
+import torch
+from tiny import make_model, texts_of
+
+from spancoref.english.names import read_name
+
+
+def link(phrases, weights, speakers=None, **settings):
+    """Link one mention a sentence, by a head that always gives "new" and the latest mention these two weights."""
+    model = make_model(head_type="long", **settings)
+
+    def score_pairs(anaphors, antecedents, distances, scheme):
+        table = torch.cat([torch.full((len(anaphors), 1), weights[0]), (distances == 1) * weights[1]], 1)
+        return table.log()
+
+    model.head.score_pairs = score_pairs
+    sentences, mentions = [], []
+    for phrase in phrases:
+        first = sum(map(len, sentences)) + 1
+        sentences.append(["see", *phrase.split(), "."])
+        mentions.append((first, first + len(phrase.split()) - 1))
+    return model.predict(sentences=sentences, mentions=mentions, speakers=speakers)
+
+
+def test_a_name_returns_to_its_entity_from_beyond_the_memory():
+    phrases = ["Ada"] + ["Ben"] * 60 + ["Ada"]
+    result = link(phrases, (0.4, 0.6), recent_mentions=4, remembered_mentions=0, window_length=32)
+    assert texts_of(result) == [["Ada"] * 2, ["Ben"] * 60]
+
+
+def test_titles_of_two_genders_never_merge_but_a_shorter_name_does():
+    result = link(["Mr. Bell", "Bell", "Mrs. Bell"], (0.01, 0.99))
+    assert texts_of(result) == [["Mr. Bell", "Bell"], ["Mrs. Bell"]]
+
+
+def test_a_mother_and_her_daughter_never_merge():
+    assert texts_of(link(["Mrs. Bell", "Miss Bell"], (0.01, 0.99))) == [["Mrs. Bell"], ["Miss Bell"]]
+
+
+def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
+    assert texts_of(link(["Richard", "Rick"], (0.001, 0.999))) == [["Richard", "Rick"]]
+
+
+def test_two_frequent_names_stay_apart_however_sure_the_head_is():
+    assert texts_of(link(["John"] * 10 + ["Polly"] * 10, (0.001, 0.999))) == [["John"] * 10, ["Polly"] * 10]
+
+
+def test_two_frequent_names_may_join_if_the_text_has_them_side_by_side():
+    phrases = ["Ada"] * 10 + ["Miss Clare"] * 10 + ["Ada Clare"]
+    assert texts_of(link(phrases, (0.001, 0.999))) == [phrases]
+
+
+@pytest.mark.parametrize("phrase", ["the Bell", "The Times", "She", "I", "Sir", "old Bell", "Bell and Ada", "."])
+def test_what_is_no_bare_name(phrase):
+    assert read_name(phrase.split()) is None
+
+
+def test_spellings_of_one_name():
+    assert read_name(["Mr.", "Bell", "'s"]) == read_name(["MR", ".", "BELL"]) != read_name(["Bell"])
+
+
+def test_two_speakers_never_share_an_i():
+    assert texts_of(link(["I", "me", "I", "my"], (0.01, 0.99), speakers=list("AABB"))) == [["I", "me"], ["I", "my"]]
+    assert texts_of(link(["I", "me", "I", "my"], (0.01, 0.99))) == [["I", "me", "I", "my"]]
+
+
+def test_english_titles_mean_nothing_in_another_language():
+    phrases = ["Don Juan", "Dame Juan"]
+    assert texts_of(link(phrases, (0.01, 0.99))) == [[phrase] for phrase in phrases]
+    assert texts_of(link(phrases, (0.01, 0.99), language="nl")) == [phrases]

@@ -1,0 +1,37 @@
+"""A window's first word is spelled as a text's first word is."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny import TEXTS, make_model, make_tokenizer
+
+from spancoref.model.configuration_coref import CorefConfig
+from spancoref.model.windows import WindowCutter
+from spancoref.text.words import split_text
+
+
+@pytest.mark.parametrize("family", ["roberta", "bert", "deberta-v2"])
+def test_every_window_is_what_the_tokenizer_makes_of_its_text(family):
+    tokenizer = make_tokenizer(family)
+    cutter = WindowCutter(tokenizer, bare_first_word=True)
+
+    @given(st.lists(st.sampled_from(TEXTS), min_size=1, max_size=4), st.integers(70, 120))
+    def check(texts, length):
+        passage = split_text(" ".join(texts))
+        for window in cutter.cut(passage, cutter.subwords(passage), length):
+            text = passage.slice((window.start, window.end - 1))
+            assert window.ids[1:-1] == tokenizer(text, add_special_tokens=False)["input_ids"]
+            assert len(window.ids) <= length and (window.first[0], window.last[-1]) == (1, len(window.ids) - 2)
+
+    check()
+
+
+def test_it_is_on_for_a_new_model_and_off_where_a_checkpoint_does_not_say(tmp_path):
+    make_model().save_pretrained(tmp_path)
+    assert CorefConfig.from_pretrained(tmp_path).bare_first_word
+    settings = json.loads((tmp_path / "config.json").read_text())
+    del settings["bare_first_word"]
+    (tmp_path / "config.json").write_text(json.dumps(settings))
+    assert not CorefConfig.from_pretrained(tmp_path).bare_first_word
