@@ -33,7 +33,9 @@ def mentions_to_link(passage: Passage, scheme: str, given: Iterable[Span] | None
 def _is_person_or_place(mention: Profile) -> bool:
     if mention.kind.is_pronoun:
         return mention.kind != Kind.NEUTER
-    return mention.type in (EntityType.PERSON, EntityType.PLACE) or (mention.type is None and mention.kind == Kind.NAME)
+    return mention.category in (EntityType.PERSON, EntityType.PLACE) or (
+        mention.category is None and mention.kind == Kind.NAME
+    )
 
 
 def _in_sentence(passage: Passage, start: int, end: int, vocabulary: set[str]) -> list[Span]:

@@ -41,7 +41,11 @@ class MentionTable:
             sentence = passage.sentence_of[mention.span[0]]
             place = [*mention.span, sentence, number, not rows or rows[-1][_SENTENCE] != sentence]
             form = [mention.kind.is_pronoun, mention.kind == Kind.NAME, mention.is_definite]
-            agreement = [mention.gender or 0, {None: 0, False: 1, True: 2}[mention.plural], _TYPES.index(mention.type)]
+            agreement = [
+                mention.gender or 0,
+                {None: 0, False: 1, True: 2}[mention.plural],
+                _TYPES.index(mention.category),
+            ]
             strings = [" ".join(mention.words), mention.head_word, *_content_words(mention)]
             rows.append([*place, *form, *agreement, *map(checksum, strings)])
         return cls(torch.tensor(rows, dtype=torch.long).view(len(rows), _CONTENT + _CONTENT_WORDS))

@@ -37,7 +37,7 @@ class Profile(Mention):
     name: Name | None
     gender: Kind | None
     plural: bool | None
-    type: EntityType | None
+    category: EntityType | None
 
     @property
     def is_definite(self) -> bool:

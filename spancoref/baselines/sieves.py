@@ -43,7 +43,7 @@ class Sieves:
             _Entity(
                 genders={m.gender} if m.gender else set(),
                 plurals=set() if m.plural is None else {m.plural},
-                types={m.type} if m.type else set(),
+                types={m.category} if m.category else set(),
                 names={m.name} if m.name else set(),
                 neuter=m.kind == Kind.NEUTER,
             )

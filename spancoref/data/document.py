@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
-from ..linking.resolution import Resolution, group_by_entity
+from ..linking.resolution import Resolution, cluster_type, group_by_entity
 from ..text.passage import Offsets, Passage, Span
 
 
@@ -89,6 +89,9 @@ class Document:
             self,
             clusters=[[mention.span for mention in cluster] for cluster in group_by_entity(resolution)],
             links=[(mention.span, mention.antecedent) for mention in resolution if mention.antecedent],
+            types={m.span: kind for own in group_by_entity(resolution) if (kind := cluster_type(own)) for m in own}
+            or None,
+            heads={mention.span: mention.head for mention in resolution},
             annotated=True,
         )
 

@@ -15,12 +15,16 @@ class ResolvedMention(Mention):
     entity: int  # equal for the mentions of one cluster
     antecedent: Span | None = None
     probability: float = 0.0  # of the link to `antecedent`
+    confidence: float | None = (
+        None  # that it means the same as its cluster's representative, if a model has learned to say
+    )
+    speaks: tuple[tuple[Span, float], ...] = ()  # the quotations whose speaker it names, each with that probability
 
     @classmethod
     def of(
         cls, mention: Mention, score: float, entity: int, antecedent: Span | None = None, probability: float = 0.0
     ) -> "ResolvedMention":
-        return cls(mention.span, mention.head, mention.kind, score, entity, antecedent, probability)
+        return cls(mention.span, mention.head, mention.kind, score, entity, antecedent, probability, type=mention.type)
 
 
 Resolution = list[ResolvedMention]  # in document order
@@ -63,3 +67,28 @@ def confident_clusters(resolution: Resolution, threshold: float) -> list[Resolut
         cluster.append(mention)
         cluster_of[mention.span] = cluster
     return clusters
+
+
+def cluster_type(cluster: Resolution) -> str | None:
+    """The commonest type among the mentions, where a pronoun counts for less."""
+    votes: defaultdict[str | None, float] = defaultdict(float)
+    for mention in cluster:
+        votes[mention.type] += 0.0 if mention.type is None else 0.4 if mention.kind.is_pronoun else 1.0
+    return max(votes, key=votes.__getitem__)
+
+
+def confidences(cluster: Resolution, representative: Span) -> dict[Span, float]:
+    """The model's own figure for each mention, or else the weakest link on its way to the representative."""
+    links: defaultdict[Span, list[tuple[Span, float]]] = defaultdict(list)
+    for mention in cluster:
+        if mention.antecedent:
+            links[mention.span].append((mention.antecedent, mention.probability))
+            links[mention.antecedent].append((mention.span, mention.probability))
+    weakest, waiting = {representative: 1.0}, [representative]
+    while waiting:
+        span = waiting.pop()
+        for other, probability in links[span]:
+            if other not in weakest:
+                weakest[other] = min(weakest[span], probability)
+                waiting.append(other)
+    return {m.span: weakest.get(m.span, 1.0) if m.confidence is None else m.confidence for m in cluster}

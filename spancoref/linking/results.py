@@ -2,34 +2,51 @@
 
 from typing import Any
 
+from ..english.aliases import name_and_aliases
 from ..english.naming import representative
 from ..text.passage import Passage, Span
-from .resolution import Resolution, group_by_entity
+from ..text.quotations import find_quotations
+from .resolution import Resolution, cluster_type, confidences, group_by_entity
 
 Result = dict[str, Any]
 
 
 def build_result(passage: Passage, resolution: Resolution, with_word_indices: bool = False) -> Result:
-    scores = {mention.span: mention.score for mention in resolution}
+    by_span = {mention.span: mention for mention in resolution}
+    confidence: dict[Span, float] = {}
 
     def describe(span: Span) -> dict[str, Any]:
         start, end = passage.locate(span)
-        mention = {"start": start, "end": end, "text": passage.text[start:end], "score": round(scores[span], 6)}
-        return {**mention, "first_word": span[0], "last_word": span[1]} if with_word_indices else mention
+        mention = {"start": start, "end": end, "text": passage.text[start:end], "score": round(by_span[span].score, 6)}
+        mention |= {"head": list(passage.offsets[by_span[span].head]), "confidence": round(confidence[span], 6)}
+        return mention | {"first_word": span[0], "last_word": span[1]} if with_word_indices else mention
 
+    speakers: dict[Span, tuple[int, float]] = {}  # by quotation
+    clusters = []
+    for number, cluster in enumerate(group_by_entity(resolution)):
+        best = representative(passage, cluster)
+        confidence |= confidences(cluster, best)
+        for mention in cluster:
+            speakers.update((quotation, (number, probability)) for quotation, probability in mention.speaks)
+        name, aliases = name_and_aliases(passage, cluster, best)
+        listed = {"representative": describe(best), "mentions": [describe(mention.span) for mention in cluster]}
+        clusters.append({"id": number, "name": name, "aliases": aliases, "type": cluster_type(cluster), **listed})
+
+    quotations = []
+    for span in find_quotations(passage):
+        (start, end), (speaker, probability) = passage.locate(span), speakers.get(span, (None, 0.0))
+        quotations.append({"start": start, "end": end, "speaker": speaker, "probability": round(probability, 6)})
     return {
         "mentions": [describe(mention.span) for mention in resolution],
-        "clusters": [
-            {
-                "id": number,
-                "representative": describe(representative(passage, cluster)),
-                "mentions": [describe(mention.span) for mention in cluster],
-            }
-            for number, cluster in enumerate(group_by_entity(resolution))
-        ],
+        "clusters": clusters,
         "antecedents": [
-            {"mention": describe(m.span), "antecedent": describe(m.antecedent), "probability": round(m.probability, 6)}
+            {
+                "mention": describe(m.span),
+                "antecedent": describe(m.antecedent),
+                "probability": round(m.probability, 6),
+            }
             for m in resolution
             if m.antecedent
         ],
+        "quotations": quotations,
     }

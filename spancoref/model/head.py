@@ -147,7 +147,8 @@ class Head(nn.Module):
     def candidates(self, window: Window) -> Tensor:
         """Every run of words inside one sentence that may be a mention, in document order: [candidates, 2]."""
         words = slice(window.start, window.end)
-        bounds = torch.tensor([self.can_bound(word) for word in window.passage.words[words]])
+        numbered = enumerate(window.passage.words[words], window.start)
+        bounds = torch.tensor([self.can_bound(word) and i not in window.passage.verbatim for i, word in numbered])
         sentences = torch.tensor(window.passage.sentence_of[words])
         ends = torch.arange(len(bounds))[:, None] + torch.arange(self.config.max_span_width)  # [words, widths]
         inside = ends < len(bounds)

@@ -1,6 +1,6 @@
 """What is known of a mention before it is linked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from .passage import Passage, Span
@@ -29,6 +29,7 @@ class Mention:
     span: Span
     head: int  # the index of its head word in the passage
     kind: Kind
+    type: str | None = field(default=None, kw_only=True)  # such as `person`, where a model can tell
 
 
 def describe_plainly(passage: Passage, span: Span) -> Mention:

@@ -46,6 +46,7 @@ class Passage:
     sentence_starts: list[int]  # [sentences] index of each sentence's first word
     spaces: list[bool]  # [words] whether the encoder reads a space before the word
     speakers: list[str | None] | None = None  # [sentences]
+    verbatim: frozenset[int] = frozenset()  # words of code, addresses and markup, which no mention starts or ends with
 
     @classmethod
     def from_sentences(

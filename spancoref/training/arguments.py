@@ -114,6 +114,7 @@ class DataArguments(CorpusArguments):
     pack_subwords: int = _option(0, "Count short documents of like length, up to this many subwords, as one example.")
     snippet_share: float = _option(0.0, "Also train on this share of the cropped text a few sentences at a time.")
     speaker_dropout: float = _option(0.0, "The share of crops whose speakers are hidden, as they are in raw text.")
+    match: str = _option("exact", "How dev and test mentions are matched: `exact`, `head` or `partial`.")
     gold_mentions: bool = _option(False, "Give the model the gold mentions of the dev and test documents to link.")
 
     def __post_init__(self) -> None:

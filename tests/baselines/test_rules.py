@@ -58,7 +58,7 @@ def test_speakers_schemes_and_threshold():
 def test_profiles(phrase, head, gender, plural, type):
     passage = split_text(phrase)
     found = profile(passage, (0, len(passage) - 1))
-    assert (found.head_word, found.gender, found.plural, found.type) == (head, gender, plural, type)
+    assert (found.head_word, found.gender, found.plural, found.category) == (head, gender, plural, type)
 
 
 @given(st.lists(st.text(max_size=4) | st.sampled_from([" she ", " I ", '"', " the ", "Ann", "'s", " said ", ". "])))

@@ -6,7 +6,7 @@ import pytest
 from helpers import GAP, save
 from tiny import SAMPLE, TEXTS, spans_of, texts_of
 
-from spancoref.cli import commands, jobs
+from spancoref.cli import corpus_commands, jobs, resolve_command
 from spancoref.data import read_documents, write_documents
 from spancoref.rendering.terminal import render_terminal
 
@@ -16,8 +16,9 @@ DEV = SAMPLE / "dev.jsonl"
 
 @pytest.fixture(autouse=True)
 def loaded_once(bundled, monkeypatch):
-    real = commands.load
-    monkeypatch.setattr(commands, "load", lambda model, **options: real(model, **options) if model else bundled)
+    real = resolve_command.load
+    for commands in (resolve_command, corpus_commands):
+        monkeypatch.setattr(commands, "load", lambda model, **options: real(model, **options) if model else bundled)
 
 
 def test_text_is_bracketed_and_coloured_only_in_a_terminal(cli, bundled):

@@ -17,7 +17,7 @@ from spancoref.text.inputs import MAX_CHARACTERS
 from spancoref.text.words import split_text
 
 BAKER = "The baker shut the shop. She went home."
-EMPTY = {"mentions": [], "clusters": [], "antecedents": []}
+EMPTY = {"mentions": [], "clusters": [], "antecedents": [], "quotations": []}
 
 
 def assert_exact_slices(text, result):
