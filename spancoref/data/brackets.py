@@ -2,8 +2,9 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..text.passage import Span
@@ -16,16 +17,19 @@ class BracketReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.spans: dict[str, list[Span]] = {}  # in the order in which the entities first open
-        self.unclosed: dict[str, list[tuple[int, int]]] = defaultdict(list)  # (word, line)
+        self.unclosed: dict[str, list[tuple[int, int, Any]]] = defaultdict(list)  # (word, line, note)
 
-    def open(self, entity: str, word: int, line: int) -> None:
+    def open(self, entity: str, word: int, line: int, note: Any = None) -> None:
         self.spans.setdefault(entity, [])
-        self.unclosed[entity].append((word, line))
+        self.unclosed[entity].append((word, line, note))
 
-    def close(self, entity: str, word: int, line: int) -> None:
+    def close(self, entity: str, word: int, line: int) -> tuple[Span, Any]:
+        """The finished mention, and the note that it was opened with."""
         if not self.unclosed[entity]:
             raise InputError(f"a mention of entity {entity} is closed but was never opened", self.path, line)
-        self.spans[entity].append((self.unclosed[entity].pop()[0], word))
+        start, _, note = self.unclosed[entity].pop()
+        self.spans[entity].append((start, word))
+        return (start, word), note
 
     def finish(self) -> dict[str, list[Span]]:
         for entity, openings in self.unclosed.items():
@@ -34,16 +38,19 @@ class BracketReader:
         return {entity: sorted(spans) for entity, spans in self.spans.items()}
 
 
-def write_brackets(document: Document, names: list[str]) -> dict[int, list[str]]:
-    """The brackets on each word that has any. `names` are the ids to give the clusters."""
+def write_brackets(
+    document: Document, names: list[str], fields: Callable[[int, Span], str] = lambda cluster, span: ""
+) -> dict[int, list[str]]:
+    """The brackets on each word that has any. `names` are the clusters' ids, and `fields` follow an opening one."""
     events: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
-    for name, cluster in zip(names, document.clusters, strict=True):
+    for number, (name, cluster) in enumerate(zip(names, document.clusters, strict=True)):
         for start, end in _expressible(cluster, document):
+            opening = f"({name}{fields(number, (start, end))}"
             # Closings come first, so that a mention that ends here isn't taken for one that starts here.
             if start == end:
-                events[start].append((2, 0, f"({name})"))
+                events[start].append((2, 0, f"{opening})"))
             else:
-                events[start].append((1, -end, f"({name}"))
+                events[start].append((1, -end, opening))
                 events[end].append((0, -start, f"{name})"))
     brackets = {}
     for word, found in events.items():

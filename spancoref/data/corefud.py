@@ -1,44 +1,61 @@
-"""CorefUD: CoNLL-U with mentions in the `Entity` attribute of the MISC column."""
+"""Read CorefUD: CoNLL-U with mentions in the `Entity` attribute of the MISC column."""
 
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_id_value, parse_line
 
 from ..errors import InputError
 from ..text.passage import Offsets, Span
-from .brackets import BracketReader, write_brackets
+from .brackets import BracketReader
 from .document import Document, Source, find_offsets
+from .entity_attribute import DECLARATION, STANDARD_FIELDS, declared_fields, parse_brackets
 from .files import read_lines
+from .trees import Trees
 
-_BRACKET = re.compile(r"\(([^-()]+)[^()]*(\))?|([^-()]+)\)")
-_ENTITY = re.compile(r"(?:\([^-()][^()]*+\)?|[^-()]++\))++")
-_NEWDOC = re.compile(r"#\s*newdoc\b")
-_COREFERENCE_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=")  # the last two name entities, so they go with them
-_ENTITY_HEADER = "# global.Entity = eid-etype-head-other"
-# Only ID and MISC matter here, so a flaw in another column is no reason to refuse a file.
+NEWDOC = re.compile(r"#\s*newdoc\b")
+# Only ID and MISC are needed, so a flaw in another column is no reason to refuse a file.
 _FIELD_PARSERS: dict[str, Any] = {name: lambda columns, i: columns[i] for name in DEFAULT_FIELDS}
 _FIELD_PARSERS["id"] = lambda columns, i: parse_id_value(columns[i])
 
 
 @dataclass(frozen=True)
-class _Record:
+class _Opening:
+    """An opening bracket, and the node that it stands on: a word or an empty node."""
+
+    number: int
+    node: int
+    line: int
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Record:
+    """What writing a document back needs of the file that it came from."""
+
     lines: list[str]
-    clusters: list[list[Span]]  # as read
+    fields: tuple[str, ...]  # of its brackets
+    annotations: tuple[Any, ...]  # clusters, types and heads, as read
+    trees: Trees
+    node_of: list[int]  # [words] the `head` field counts empty nodes too
+    spans: dict[int, Span]  # of the mentions on words, by the number of their opening bracket
 
 
 def read(path: Path) -> Iterator[Document]:
     left_out: Counter[str] = Counter()
+    fields: tuple[str, ...] = STANDARD_FIELDS  # a declaration holds for the rest of the file
     for number, lines in enumerate(_split_documents(path), 1):
         default_id = path.name.partition(".")[0] + (f"-{number}" if number > 1 else "")
-        yield _DocumentReader(path, default_id).read(lines, left_out)
+        reader = _DocumentReader(path, default_id, fields)
+        yield reader.read(lines, left_out)
+        fields = reader.fields
     if +left_out:
         counts = " and ".join(f"{number} {kind}" for kind, number in (+left_out).items())
         warnings.warn(f"{path}: left out {counts}, which spans of words can't hold.", stacklevel=2)
@@ -48,7 +65,7 @@ def _split_documents(path: Path) -> Iterator[list[tuple[int, str]]]:
     lines: list[tuple[int, str]] = []
     started = False
     for number, line in read_lines(path):
-        line, begins = line.strip(), _NEWDOC.match(line)
+        line, begins = line.strip(), NEWDOC.match(line)
         if begins and started:
             yield lines
             lines = []
@@ -60,10 +77,15 @@ def _split_documents(path: Path) -> Iterator[list[tuple[int, str]]]:
 
 
 class _DocumentReader:
-    def __init__(self, path: Path, default_id: str) -> None:
+    def __init__(self, path: Path, default_id: str, fields: tuple[str, ...]) -> None:
         self.path = path
         self.id = default_id
+        self.fields = fields
         self.brackets = BracketReader(path)
+        self.openings = 0
+        self.mentions: list[tuple[str, Span, _Opening, int]] = []  # each with its entity and its last node
+        self.word_of: list[int | None] = []  # [nodes]
+        self.parents: list[list[str]] = []  # [sentences, words]
         self.sentences: list[list[str]] = []
         self.speakers: list[str | None] = []
         self.texts: list[str] = []
@@ -75,7 +97,9 @@ class _DocumentReader:
 
     def read(self, lines: list[tuple[int, str]], left_out: Counter[str]) -> Document:
         for number, line in lines:
-            if line.startswith("#"):
+            if declaration := DECLARATION.match(line):
+                self.fields = declared_fields(declaration)
+            elif line.startswith("#"):
                 self.comments.update(parse_comment_line(line))
                 self.id = self.comments.get("newdoc id") or self.id
             elif line:
@@ -93,9 +117,41 @@ class _DocumentReader:
             if on_words:
                 clusters.append(on_words)
         text, offsets = self._text()
-        source = Source("conllu", str(self.path), lines[0][0], _Record([line for _, line in lines], clusters))
+        trees = Trees()
+        for words, parents in zip(self.sentences, self.parents, strict=True):
+            trees.add_sentence(words, parents)
+        types, heads = self._types(), self._heads(trees)
+        node_of = [node for node, word in enumerate(self.word_of) if word is not None]
+        spans = {opening.number: span for _, span, opening, _ in self.mentions}
+        record = Record([line for _, line in lines], self.fields, (clusters, types, heads), trees, node_of, spans)
+        source = Source("conllu", str(self.path), lines[0][0], record)
         speakers = self.speakers if any(self.speakers) else None
-        return Document(self.id, self.sentences, clusters, speakers, text, offsets, source=source)
+        return Document(
+            self.id, self.sentences, clusters, speakers, text, offsets, source=source, types=types, heads=heads
+        )
+
+    def _types(self) -> dict[Span, str] | None:
+        """A mention that names no type has its entity's."""
+        types: dict[Span, str] = {}
+        of_entity = {entity: kind for entity, _, opening, _ in self.mentions if (kind := opening.fields.get("etype"))}
+        for entity, span, opening, _ in self.mentions:
+            if (kind := opening.fields.get("etype") or of_entity.get(entity, "_")) != "_":
+                types.setdefault(span, unquote(kind))
+        return types or None
+
+    def _heads(self, trees: Trees) -> dict[Span, int] | None:
+        heads: dict[Span, int] = {}
+        for _, span, opening, last_node in self.mentions:
+            head = None
+            if (field := opening.fields.get("head", "")) not in ("", "_"):
+                length = last_node - opening.node + 1
+                if not (field.isdecimal() and 1 <= int(field) <= length):
+                    cause = f"a mention's head is {field!r}, not a number from 1 to {length}, its length"
+                    raise InputError(f"{cause}; the fields are {'-'.join(self.fields)}", self.path, opening.line)
+                head = self.word_of[opening.node + int(field) - 1]
+            if head is not None or (head := trees.top_word(span)) is not None:
+                heads.setdefault(span, head)
+        return heads or None
 
     def _read_row(self, line: str, number: int) -> None:
         try:
@@ -117,13 +173,19 @@ class _DocumentReader:
             if row["id"] > self.multiword_end:
                 self.tokens.append(row["form"])
             self.sentences[-1].append(row["form"])
+            self.parents[-1].append(row["head"])
             self.token_of.append(len(self.tokens) - 1)
+            self.word_of.append(first_word)
         elif row["id"][1] == "-":
             self.tokens.append(row["form"])
             self.multiword_end = row["id"][2]
+        else:
+            self.word_of.append(None)
 
         for attribute in row["misc"].split("|"):
             if attribute.startswith("Entity="):
+                if isinstance(row["id"], tuple) and row["id"][1] == "-":
+                    raise InputError("`Entity` belongs on a multiword token's words, not its row", self.path, number)
                 self._read_entities(attribute.removeprefix("Entity="), first_word, number)
 
     def _start_sentence(self) -> None:
@@ -132,16 +194,22 @@ class _DocumentReader:
         self.texts.append(separator + (self.comments.get("text") or ""))
         self.speakers.append(self.comments.get("speaker"))
         self.sentences.append([])
+        self.parents.append([])
         self.comments, self.in_sentence, self.multiword_end = {}, True, 0
 
     def _read_entities(self, value: str, first_word: int, number: int) -> None:
-        if not _ENTITY.fullmatch(value):
+        if (brackets := parse_brackets(value, self.fields)) is None:
             raise InputError(f"Entity={value} is not CorefUD brackets like `(e1-person(e2)`", self.path, number)
-        for opened, single, closed in _BRACKET.findall(value):
-            if opened:
-                self.brackets.open(opened, first_word, number)
-            if single or closed:
-                self.brackets.close(opened or closed, len(self.token_of) - 1, number)
+        node, last_word = len(self.word_of) - 1, len(self.token_of) - 1
+        for bracket in brackets:
+            if bracket.fields is not None:
+                opening = _Opening(self.openings, node, number, bracket.fields)
+                self.brackets.open(bracket.entity, first_word, number, opening)
+                self.openings += 1
+            if bracket.closes:
+                span, opening = self.brackets.close(bracket.entity, last_word, number)
+                if span[0] <= span[1] and "[" not in bracket.entity:
+                    self.mentions.append((bracket.entity, span, opening, node))
 
     def _text(self) -> tuple[str | None, list[Offsets] | None]:
         text = "".join(self.texts)
@@ -152,46 +220,9 @@ class _DocumentReader:
         return (text, [offsets[token] for token in self.token_of]) if offsets else (None, None)
 
 
-def serialise(documents: Iterable[Document]) -> Iterator[str]:
-    entity_numbers = count(1)  # CorefUD wants ids that are unique in the file
-    for document in documents:
-        record = document.record("conllu")
-        lines = record.lines if record else list(_new_lines(document))
-        if not any(map(_NEWDOC.match, lines)):
-            lines = [f"# newdoc id = {' '.join(document.id.splitlines())}", *lines]
-        if not record or record.clusters != document.clusters:
-            names = [f"e{next(entity_numbers)}" for _ in document.clusters]
-            lines = list(_with_entities(lines, write_brackets(document, names)))
-        yield "\n".join(lines).rstrip("\n") + "\n\n"
-
-
-def _new_lines(document: Document) -> Iterator[str]:
-    offsets = document.offsets
-    for number, (start, sentence) in enumerate(zip(document.sentence_starts, document.sentences, strict=True)):
-        forms = [" ".join(word.split()) or "_" for word in sentence]
-        glued = [bool(offsets and offsets[i][1] == offsets[i + 1][0]) for i in range(start, start + len(forms) - 1)]
-        glued.append(False)
-        yield f"# sent_id = {'_'.join(document.id.split())}-{number + 1}"
-        if document.speakers and (speaker := document.speakers[number]):
-            yield f"# speaker = {' '.join(speaker.split())}"
-        yield "# text = " + "".join(form + " " * (not glue) for form, glue in zip(forms, glued, strict=True)).strip()
-        for index, (form, glue) in enumerate(zip(forms, glued, strict=True), 1):
-            yield "\t".join([str(index), form, *"_______", "SpaceAfter=No" if glue else "_"])
-        yield ""
-
-
-def _with_entities(lines: list[str], brackets: dict[int, list[str]]) -> Iterator[str]:
-    word_numbers = count()
-    for line in lines:
-        if _NEWDOC.match(line):
-            yield from (line, _ENTITY_HEADER)
-        elif line and not line.startswith("#"):
-            *columns, misc = re.split(r"\t| {2,}", line)
-            attributes = [
-                item for item in misc.split("|") if item != "_" and not item.startswith(_COREFERENCE_ATTRIBUTES)
-            ]
-            if columns[0].isdigit() and (found := brackets.get(next(word_numbers))):
-                attributes.insert(0, "Entity=" + "".join(found))
-            yield "\t".join([*columns, "|".join(attributes) or "_"])
-        elif not re.match(r"#\s*global\.Entity\b", line):
-            yield line
+def find_head(document: Document, span: Span) -> int | None:
+    """The head that the document gives a span, be it one of its mentions or a phrase of its trees."""
+    if document.heads and span in document.heads:
+        return document.heads[span]
+    record = document.record("conllu")
+    return record.trees.top_word(span) if record else None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from . import conll, corefud, gap, hub_schema, inline, jsonlines
+from . import conll, corefud, corefud_writer, gap, hub_schema, inline, jsonlines
 from .document import Document
 from .files import format_suffix, write_whole
 
@@ -21,7 +21,7 @@ _READERS: dict[str, Callable[[Path], Iterator[Document]]] = {
 }
 SERIALISERS: dict[str, Callable[[Iterable[Document]], Iterator[str]]] = {
     "conll": conll.serialise,
-    "conllu": corefud.serialise,
+    "conllu": corefud_writer.serialise,
     "jsonlines": jsonlines.serialise,
     "hub": jsonlines.serialise_hub,
     "gap": gap.serialise,
