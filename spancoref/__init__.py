@@ -9,8 +9,19 @@ from .english.rewriting import rewrite_text
 from .errors import InputError
 from .linking.resolver import Resolver
 from .rendering import show
+from .rendering.tables import table_csv, tables
 from .runtime.loading import load
-from .runtime.sources import MODEL_VARIABLE
+from .runtime.sources import BUNDLED_MODELS, MODEL_VARIABLE
 
 __version__ = "0.1.0"
-__all__ = ["MODEL_VARIABLE", "InputError", "Resolver", "load", "rewrite_text", "show"]
+__all__ = [
+    "BUNDLED_MODELS",
+    "MODEL_VARIABLE",
+    "InputError",
+    "Resolver",
+    "load",
+    "rewrite_text",
+    "show",
+    "table_csv",
+    "tables",
+]

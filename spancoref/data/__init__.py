@@ -2,6 +2,6 @@
 
 from .corpus import format_result, read_documents, write_documents
 from .document import Document
-from .files import read_text
+from .files import read_text, read_upload
 
-__all__ = ["Document", "format_result", "read_documents", "read_text", "write_documents"]
+__all__ = ["Document", "format_result", "read_documents", "read_text", "read_upload", "write_documents"]

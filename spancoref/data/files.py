@@ -1,6 +1,7 @@
 """Read and write text files, gzipped or not."""
 
 import gzip
+import io
 import os
 import re
 import sys
@@ -11,8 +12,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
+from ..text.inputs import MAX_CHARACTERS
+from .file_kinds import refuse_other_kinds
 
 STANDARD_STREAM = Path("-")
+MAX_LINE_CHARACTERS = 8 * MAX_CHARACTERS  # the longest text as a JSON record, with every character escaped
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
 
 
@@ -32,15 +36,37 @@ def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
     return opener(path, mode, **options)
 
 
-def raw_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Numbered lines with their own line ends. Bytes that aren't UTF-8 are left for `check_text` to report."""
-    number = 0
-    with open_file(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+def line_pieces(
+    path: Path, longest: int = MAX_LINE_CHARACTERS, content: bytes | None = None
+) -> Iterator[tuple[int, str]]:
+    """Numbered lines with their own line ends. One beyond `longest` comes in pieces, the first of which is too long.
+
+    Bytes that aren't UTF-8 are left for `check_text` to report. `content` stands in for a file that isn't on disk.
+    """
+    number = 1
+    options: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape", "newline": ""}
+    if content is None:
+        file = open_file(path, "rt", **options)
+    else:
+        file = io.TextIOWrapper(gzip.open(io.BytesIO(content)) if is_gzipped(path) else io.BytesIO(content), **options)
+    with file:
         try:
-            for number, line in enumerate(file, 1):
-                yield number, line
+            piece = file.readline(longest + 1)
+            refuse_other_kinds(piece, path)
+            while piece:
+                yield number, piece
+                number += piece.endswith(("\n", "\r"))
+                piece = file.readline(longest + 1)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"damaged gzip data ({error})", path, number + 1) from error
+            raise InputError(f"damaged gzip data ({error})", path, number) from error
+
+
+def raw_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered whole lines with their own line ends."""
+    for number, line in line_pieces(path):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"the line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters", path, number)
+        yield number, line
 
 
 def check_text(line: str, path: Path, number: int) -> str:
@@ -55,9 +81,39 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
         yield number, check_text(line, path, number).rstrip("\r\n").removeprefix("\ufeff")
 
 
-def read_text(path: Path) -> str:
-    """A whole file with its line ends as they are, so that offsets into it hold."""
-    return "".join(check_text(line, path, number) for number, line in raw_lines(path))
+def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:
+    """A whole file with its line ends as they are, so that offsets into it hold. Reading stops past `limit`."""
+    return _whole_text(Path(path), limit)
+
+
+def read_upload(name: str, content: bytes, limit: int = MAX_CHARACTERS) -> str:
+    """The text of a file that a visitor has sent.
+
+    A PDF, a Word file, an image, an empty file or one of more than `limit` characters raises an `InputError` of one
+    sentence, which starts with `name`.
+    """
+    try:
+        text = _whole_text(Path(name), limit, content)
+    except InputError as error:
+        cause = re.sub(r"^:(\d+): ", r", line \1: ", str(error).removeprefix(str(Path(name))))
+        raise InputError(f"{name}{cause.replace(': is ', ' is ', 1)}.") from error
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
+    return text
+
+
+def _whole_text(path: Path, limit: int | None, content: bytes | None = None) -> str:
+    text = io.StringIO(newline="")
+    for number, piece in line_pieces(path, MAX_LINE_CHARACTERS if limit is None else limit, content):
+        text.write(check_text(piece, path, number))
+        if limit is not None and text.tell() > limit:
+            raise InputError(f"is longer than the limit of {limit:,} characters; split it into parts", path)
+    return text.getvalue()
+
+
+def inert_cell(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would take it for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 @contextmanager
