@@ -19,6 +19,7 @@ _LONGEST_RUN = 6  # words
 def find_mentions(passage: Passage, only_people_and_places: bool = False) -> list[Profile]:
     vocabulary = set(passage.words)
     spans = {span for start, end in passage.sentence_ranges for span in _in_sentence(passage, start, end, vocabulary)}
+    spans = {span for span in spans if passage.verbatim.isdisjoint(span)}
     profiles = [profile(passage, span) for span in sorted(spans)]
     return [found for found in profiles if not only_people_and_places or _is_person_or_place(found)]
 
@@ -39,7 +40,8 @@ def _is_person_or_place(mention: Profile) -> bool:
 
 
 def _in_sentence(passage: Passage, start: int, end: int, vocabulary: set[str]) -> list[Span]:
-    words = passage.words[start:end]
+    read = [index for index in range(start, end) if index not in passage.margins]
+    words = ["`" if index in passage.verbatim else passage.words[index] for index in read]  # code ends a phrase
     lower = [word.lower() for word in words]
     # A capital says nothing where a sentence or a quotation opens, if the text also has the word without one.
     is_name = [
@@ -65,7 +67,7 @@ def _in_sentence(passage: Passage, start: int, end: int, vocabulary: set[str]) -
         if following[0] == last + 2 and lower[last + 1] == "of":
             phrases[index] = (first, following[1])
     pronouns = [(i, i) for i, word in enumerate(lower) if word in PRONOUNS and not _is_empty_it(lower, i)]
-    return [(start + first, start + last) for first, last in phrases + pronouns]
+    return [(read[first], read[last]) for first, last in phrases + pronouns]
 
 
 def _is_determiner(lower: list[str], index: int) -> bool:

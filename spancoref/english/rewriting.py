@@ -59,6 +59,7 @@ class Rewriter:
 
     def _add_cluster(self, cluster: Sequence[Mention]) -> None:
         pronouns = {m.head: m.kind for m in cluster if m.kind.is_pronoun and m.span[0] == m.span[1]}
+        pronouns = {word: kind for word, kind in pronouns.items() if word not in self.passage.verbatim}
         if not pronouns or not (name := best_name(self.passage, cluster)):
             return
         # A `he` among many `she`s is a mistake in the cluster.
@@ -142,6 +143,8 @@ class Rewriter:
             return None
         parts = []
         for index in range(start, end + 1):
+            if index in self.passage.margins:
+                continue
             part = self.passage.slice((index, index))
             if index in self.names:
                 part = self._phrase(index, [*inside, word]) or part

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -47,6 +47,8 @@ class Passage:
     spaces: list[bool]  # [words] whether the encoder reads a space before the word
     speakers: list[str | None] | None = None  # [sentences]
     verbatim: frozenset[int] = frozenset()  # words of code, addresses and markup, which no mention starts or ends with
+    margins: frozenset[int] = frozenset()  # those of them that mark a line as quoted: `>`
+    code: Mapping[int, int] = field(default_factory=dict)  # inline code: its last backtick, by its first
 
     @classmethod
     def from_sentences(
@@ -73,7 +75,13 @@ class Passage:
     def words(self) -> list[str]:
         """The words as models see them; `slice` gives the caller's spelling."""
         spellings: dict[str, str] = {}  # a novel repeats its words, so they share their strings
-        return [spellings.setdefault(word := spell(self.text[start:end]), word) for start, end in self.offsets]
+        words = [spellings.setdefault(word := spell(self.text[start:end]), word) for start, end in self.offsets]
+        for first, last in self.code.items():  # these backticks are no quotation marks
+            words[first : last + 1] = [
+                self.slice((index, index)) if self.text[self.offsets[index][0]] == "`" else words[index]
+                for index in range(first, last + 1)
+            ]
+        return words
 
     @cached_property
     def sentence_ranges(self) -> list[tuple[int, int]]:
@@ -88,7 +96,7 @@ class Passage:
         """For each word, the number of the quotation that it stands in, or 0 outside quotation marks."""
         numbers, count, open_mark = [], 0, ""
         for index, word in enumerate(self.words):
-            if word in ('"', "'"):
+            if word in ('"', "'") and index not in self.verbatim:
                 opens = index + 1 < len(self) and not self.spaces[index + 1] and self.words[index + 1][:1].isalnum()
                 follows_word = index > 0 and not self.spaces[index] and self.words[index - 1][-1:].isalnum()
                 possessive = word == "'" and follows_word and self.words[index - 1].endswith("s")
@@ -108,6 +116,14 @@ class Passage:
     def slice(self, span: Span) -> str:
         start, end = self.locate(span)
         return self.text[start:end]
+
+    def on_one_line(self, span: Span) -> str:
+        """The caller's spelling, without line breaks and the quote marks that follow them."""
+        kept = [self.offsets[word] for word in range(span[0], span[1] + 1) if word not in self.margins]
+        ends = [start for start, _ in kept[:1]] + [end for _, end in kept]
+        return "".join(
+            " " * (start > gap) + self.text[start:end] for (start, end), gap in zip(kept, ends, strict=False)
+        )
 
     def without_speakers(self) -> "Passage":
         return replace(self, speakers=None)

@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
+from .markup import find_markup
 from .mention import Kind
 from .passage import CLITIC, PLAIN_QUOTES, Offsets, Passage, Span
+from .turns import find_turns
 
 # Longer runs are split, so that any word fits a window even at four subwords a character.
 MAX_WORD_CHARACTERS = 60
@@ -29,6 +32,8 @@ _MARKS = "".join(chr(code) for code in range(0x300, 0x10000) if unicodedata.cate
 _TRAILING = f"[{_MARKS}\xad\u200c\u200d\U0001f3fb-\U0001f3ff]"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"  # scripts without spaces: a word for each character
 _LETTER = f"[^\\W_{_UNSPACED}]"
+# `it.md` and `it.example.org` are one word each.
+_SUFFIXES = "md|rst|txt|pdf|html?|csv|jsonl?|ya?ml|toml|xml|ini|cfg|log|py|[jt]s|sh|png|jpg|zip|com|org|net|edu|gov|io"
 _WORD = re.compile(
     rf"""
       (?:https?://|www\.)[^\s<>"]{{0,2000}}[\w/]
@@ -36,35 +41,60 @@ _WORD = re.compile(
     | (?:{"|".join(map(re.escape, [*_TITLES, *_ABBREVIATIONS, "MR", "MRS", "DR"]))})\.(?!\.)
     | (?:[A-Za-z]\.){{2,8}}
     | (?:[A-HJ-Z]|I(?=\.\s[A-Z]\.))\.(?!\.)
-    | (?:No|Fig|Vol)\.(?=\s?\d)
+    | (?:[Nn]o|Fig|Vol)\.(?=\s?\d)
     | \d{{1,20}}(?:[.,:/]\d+)+
-    | {_LETTER}(?:{_LETTER}|{_TRAILING}|['&](?={_LETTER}))*
+    | {_LETTER}(?:{_LETTER}|{_TRAILING}|['&_](?={_LETTER}))*(?:(?:\.[a-z\d]{{1,20}}){{0,3}}\.(?:{_SUFFIXES})\b)?
     | 's\b
     | \.{{2,}} | -{{2,}} | [!?]+ | `` | ''
     | [^\s\u200b\ufeff]{_TRAILING}*
     """,
     re.VERBOSE,
 )
-_BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\u2029\f]")
+_PARAGRAPH_MARK = re.compile(r"[\u2029\f]")
 _FULL_STOP = re.compile(r"[.!?…。！？]+")
-_CLOSING = frozenset(['"', "'", "''", ")", "]", "」", "』", "）"])
+_CLOSING = frozenset(['"', "'", "''", ")", "]", "」", "』", "）", "*", "_"])
 
 
 def split_text(text: str, word_breaks: Collection[int] = (), sentence_breaks: Collection[int] = ()) -> Passage:
     """Split `text`. Words also break at the characters `word_breaks`, and sentences at `sentence_breaks`."""
     plain = text.translate(PLAIN_QUOTES)
-    breaks = sorted({*word_breaks, *sentence_breaks})
+    markup = find_markup(plain)
+    turns = find_turns(markup.prose)
+    edges = (edge for bounds in (*markup.verbatim, *markup.code) for edge in bounds)
+    breaks = sorted({*word_breaks, *sentence_breaks, *edges})
     offsets = list(_cut(_find_words(plain), breaks) if breaks else _find_words(plain))
     previous_ends = [0, *(end for _, end in offsets)]
     spaces = [start > previous for (start, _), previous in zip(offsets, previous_ends, strict=False)]
 
-    starts = set(find_sentence_starts([plain[start:end] for start, end in offsets], spaces))
-    for position in [*(blank.start() for blank in _BLANK_LINE.finditer(plain)), *sentence_breaks]:
-        starts.add(bisect_left(offsets, (position, 0)))
+    def word_at(position: int) -> int:
+        return bisect_left(offsets, (position, 0))
+
+    def words_in(ranges: Iterable[Offsets]) -> list[range]:
+        return [range(word_at(start), word_at(end)) for start, end in ranges]
+
+    margins = frozenset(chain(*words_in(markup.margins)))
+    verbatim, code, markers = words_in(markup.verbatim), words_in(markup.code), words_in(markup.markers)
+    read = [word for word in range(len(offsets)) if word not in margins] if margins else range(len(offsets))
+    found = find_sentence_starts([plain[slice(*offsets[word])] for word in read], [spaces[word] for word in read])
+    starts = {read[index - 1] + 1 if index else 0 for index in found}  # a sentence takes the quote marks before it
+    starts.difference_update(*(words[1:] for words in (*verbatim, *code)))
+    starts.difference_update(*(range(words.start + 1, words.stop + 1) for words in markers))
+    paragraphs = (mark.start() for mark in _PARAGRAPH_MARK.finditer(plain))
+    starts.update(map(word_at, chain([0], markup.breaks, turns.breaks, paragraphs, sentence_breaks)))
     starts.discard(len(offsets))
     for start in starts:
         spaces[start] = True
-    return Passage(text, offsets, sorted(starts), spaces)
+    sentence_starts = sorted(starts)
+    return Passage(
+        text,
+        offsets,
+        sentence_starts,
+        spaces,
+        speakers=[turns.speaker_at(offsets[start][0]) for start in sentence_starts] if turns.speakers else None,
+        verbatim=margins.union(*verbatim, *markers),
+        margins=margins,
+        code={words[0]: words[-1] for words in code},
+    )
 
 
 def find_sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> Iterator[int]:
@@ -87,7 +117,7 @@ def find_sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> Iterat
         elif next_word[:1].islower():  # `"Why?" she asked` goes on; text typed without capitals doesn't
             ends = word in (".", "?") and following == index + 1 and spaces[following]
         else:
-            ends = next_word not in (",", ";", ":") and not _FULL_STOP.fullmatch(next_word)
+            ends = next_word not in (",", ";", ":", "|") and not _FULL_STOP.fullmatch(next_word)
         if ends:
             yield following
 
