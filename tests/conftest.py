@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """The tests and the processes that they start leave the user's cache of int8 graphs alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPANCOREF_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def coref_data():
     if not os.environ.get("COREF_DATA"):

@@ -3,6 +3,8 @@
 import ctypes
 import os
 import platform
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
@@ -35,10 +37,13 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
-def set_precision(model: CorefModel, precision: str) -> None:
-    """`auto` is int8 on a CPU for the encoders that have it, and else bf16 where the hardware has that."""
+def set_precision(model: CorefModel, precision: str, identify: Callable[[], object] | None = None) -> None:
+    """`auto` is int8 on a CPU for the encoders that have it, and else bf16 where the hardware has that.
+
+    With a way to `identify` the encoder's weights, their int8 graph is kept on disk.
+    """
     if precision in ("auto", "int8") and runs_in_int8(model):
-        model.tuned_encoder = Int8Encoder(model)
+        model.tuned_encoder = Int8Encoder(model, identify() if identify else None)
         model.batch_subwords = 512  # only the head reads a batch, and a small one stays in the processor's cache
     elif precision == "int8":
         raise InputError("int8 needs a CPU, and a BERT, RoBERTa or XLM-RoBERTa encoder")
@@ -72,12 +77,22 @@ def _matmul_attention(
     return (weights @ value).transpose(1, 2).contiguous(), None
 
 
+AttentionInterface.register(_ATTENTION, _matmul_attention)
+AttentionMaskInterface.register(_ATTENTION, eager_mask)
+
+
 def use_matmul_attention(encoder: PreTrainedModel) -> None:
     """In bf16 on a CPU, two plain matrix products are about twice as fast as PyTorch's fused attention."""
     if encoder.config._attn_implementation == "sdpa":
-        AttentionInterface.register(_ATTENTION, _matmul_attention)
-        AttentionMaskInterface.register(_ATTENTION, eager_mask)
         encoder.set_attn_implementation(_ATTENTION)
+        encoder.registered_attention = _matmul_attention  # so that unpickling imports this module, which registers it
+
+
+@cache
+def use_one_thread_after_fork() -> None:
+    """A forked worker lacks its parent's OpenMP threads, and would wait for them for ever."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def share_cores() -> None:

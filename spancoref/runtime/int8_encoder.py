@@ -1,10 +1,12 @@
 """Run an encoder's layers in int8 through ONNX Runtime, one window on each core."""
 
+import platform
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
+from importlib.resources import files
 from typing import Any
 
 import onnxruntime
@@ -15,7 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ..model.modeling_coref import CorefModel
 from ..model.windows import Window
 from ..text.words import split_text
-from .int8_graph import INPUT, Int8Graph
+from .cache import cached
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")  # their layers are the same
 _BATCHES_AHEAD = 3  # for each core, so that none runs dry while the head is busy
@@ -30,6 +32,12 @@ def runs_in_int8(model: CorefModel) -> bool:
     config = model.encoder.config
     is_bert = config.model_type in _MODEL_TYPES and config.hidden_act == "gelu" and not config.is_decoder
     return is_bert and model.device.type == "cpu"
+
+
+def has_narrow_sums() -> bool:
+    """Without VNNI, x86 adds each two neighbouring products in 16 bits. No other trait shapes the graph."""
+    features = torch.cpu.get_capabilities()
+    return platform.machine().lower() in ("x86_64", "amd64") and not any(map(features.get, ("avx512_vnni", "avx_vnni")))
 
 
 @contextmanager
@@ -48,30 +56,60 @@ def _worker_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
 
 
 class Int8Encoder:
-    """A `CorefModel.tuned_encoder`. Each window runs alone: it needs no padding, and no other text affects it."""
+    """A `CorefModel.tuned_encoder`. Each window runs alone: it needs no padding, and no other text affects it.
 
-    def __init__(self, model: CorefModel) -> None:
+    If `weights` identifies the encoder's weights, the graph is kept on disk for the next start.
+    """
+
+    def __init__(self, model: CorefModel, weights: object = None) -> None:
         self.model = model
-        self.session  # noqa: B018 (built now, so that the first call is no slower than the rest)
+        self.narrow_sums = has_narrow_sums()
+        self.graph = self._graph(weights)
+        self.session  # noqa: B018 (started now, so that the first call is no slower than the rest)
+
+    def _graph(self, weights: object = None) -> bytes:
+        cutter, passage = self.model.cutter, split_text(_SAMPLE)
+        window = cutter.cut(passage, cutter.subwords(passage), self.model.config.window_length)[0]
+
+        def build() -> bytes:
+            from .int8_graph import Int8Graph  # here, so that a start from the cache doesn't import onnx
+
+            return Int8Graph(self.model.encoder, self._embed([window]), self.narrow_sums).serialize()
+
+        if weights is None:
+            return build()
+        marks = self.model.head.capitals  # of the head, but a part of what the first layer reads
+        sample = (window.ids, marks and marks.weight.tolist())
+        versions = (
+            files(__package__).joinpath("int8_graph.py").read_bytes(),
+            torch.__version__,
+            onnxruntime.__version__,
+        )
+        processor = (platform.machine(), self.narrow_sums)
+        return cached(
+            ("int8", weights, sorted(self.model.config.encoder_config.items()), sample, processor, versions), build
+        )
 
     @cached_property
     def session(self) -> onnxruntime.InferenceSession:
-        cutter, passage = self.model.cutter, split_text(_SAMPLE)
-        sample = cutter.cut(passage, cutter.subwords(passage), self.model.config.window_length)[0]
+        if self.narrow_sums != has_narrow_sums():  # a copy that has come to another kind of processor
+            self.narrow_sums = has_narrow_sums()
+            self.graph = self._graph()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # Its one fusion here, SkipLayerNormalization, is several times slower than the two steps.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for every length of window
-        graph = Int8Graph(self.model.encoder, self._embed([sample])).serialize()
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"model": self.model}  # a session can't be copied, so a copy builds its own
+        # A session can't be copied. The graph is, because one built anew may round some weights the other way.
+        return {name: value for name, value in vars(self).items() if name != "session"}
 
     def __call__(self, batches: Iterable[list[Window]]) -> Iterator[tuple[list[Window], Tensor]]:
         """Yield each batch with its states. The next ones are encoded while the caller's head works on it."""
         session = self.session
+        name = session.get_inputs()[0].name
         started: deque[tuple[list[Window], list[Any]]] = deque()
 
         def oldest() -> tuple[list[Window], Tensor]:
@@ -81,7 +119,7 @@ class Int8Encoder:
         with _worker_threads() as (pool, cores):
             for batch in batches:
                 rows = zip(self._embed(batch).numpy(), batch, strict=True)
-                inputs = [{INPUT: row[None, : len(window.ids)]} for row, window in rows]
+                inputs = [{name: row[None, : len(window.ids)]} for row, window in rows]
                 started.append((batch, [pool.submit(session.run, None, one) for one in inputs]))
                 if len(started) > _BATCHES_AHEAD * cores:
                     yield oldest()

@@ -3,14 +3,13 @@
 It is written out here because tracing and quantizing would take a minute at every load, and leave attention unfused.
 """
 
-import platform
 from typing import Any
 
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-INPUT = "embeddings"
+_INPUT = "embeddings"
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _ORDINARY_CHANNELS = 0.9  # the share of a layer's input channels that are left unscaled
 _SMOOTHING = 0.75  # how much of an outlier's size moves from the inputs into the weights
@@ -21,22 +20,24 @@ _LARGEST_WEIGHT = 127
 class Int8Graph:
     """Takes one window's embeddings and gives its states, both [1, subwords, hidden].
 
-    `sample` is the embeddings of any ordinary text. It shows which channels hold outliers.
+    `sample` is the embeddings of any ordinary text. It shows which channels hold outliers. `narrow_sums` is for
+    processors that add each two neighbouring products in 16 bits.
     """
 
     @torch.no_grad()
-    def __init__(self, encoder: Any, sample: Tensor) -> None:
+    def __init__(self, encoder: Any, sample: Tensor, narrow_sums: bool) -> None:
+        self.narrow_sums = narrow_sums
         self.nodes: list[Any] = []
         self.weights: list[TensorProto] = []
         self.size = encoder.config.hidden_size
         self.sample_inputs = _inputs_of_linear_layers(encoder.encoder, sample)
-        self.output = INPUT
+        self.output = _INPUT
         for layer in encoder.encoder.layer:
             self.output = self._layer(self.output, layer, encoder.config.num_attention_heads)
 
     def serialize(self) -> bytes:
         shape: list[int | str] = [1, "subwords", self.size]
-        first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in (INPUT, self.output))
+        first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in (_INPUT, self.output))
         graph = helper.make_graph(self.nodes, "encoder", [first], [last], self.weights)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
@@ -70,7 +71,7 @@ class Int8Graph:
         outputs = []
         for layer in layers:
             weight = layer.weight * excess  # [outputs, inputs]
-            scales = _reach_of_weights(weight).clamp(min=1e-12) / _LARGEST_WEIGHT
+            scales = _reach_of_weights(weight, self.narrow_sums).clamp(min=1e-12) / _LARGEST_WEIGHT
             weight = weight.div_(scales[:, None]).round_()
             # Makes up for what rounding the weights does to a mean input.
             bias = layer(mean) - scales * (weight @ (mean / excess))
@@ -101,14 +102,10 @@ def _inputs_of_linear_layers(layers: nn.Module, embeddings: Tensor) -> dict[nn.M
     return seen
 
 
-def _reach_of_weights(weight: Tensor) -> Tensor:
-    """What must fit into int8, for each row of [outputs, inputs].
-
-    Without VNNI, x86 adds each two neighbouring products in 16 bits, so there the sum of their weights must fit too.
-    """
+def _reach_of_weights(weight: Tensor, narrow_sums: bool) -> Tensor:
+    """What must fit into int8, for each row of [outputs, inputs]: each weight, and perhaps the sum of two."""
     reach = weight.abs().amax(1)
-    features = torch.cpu.get_capabilities()
-    if platform.machine().lower() not in ("x86_64", "amd64") or features.get("avx512_vnni") or features.get("avx_vnni"):
+    if not narrow_sums:
         return reach
     pairs = nn.functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2))
     return reach.maximum(pairs.sum(2).abs().amax(1))

@@ -1,6 +1,8 @@
 """Find and load models. Torch is imported only when one is loaded."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ..baselines.rules import RuleResolver
@@ -21,7 +23,8 @@ def load(
     """Load a model, ready to `predict` and `rewrite`.
 
     Args:
-        model: A checkpoint or adapter folder, a Hub id, `"fast"` or `"rules"`. By default the bundled English model.
+        model: A checkpoint or adapter folder, a Hub id, the name of a bundled model such as `"fast"`, or `"rules"`.
+            By default the bundled English model.
         device: A PyTorch device such as `"cpu"` or `"cuda:1"`. By default a CUDA GPU if there is one.
         precision: The encoder's: `"fp32"`, `"bf16"`, `"int8"`, or `"auto"` for the fastest that can be had.
         encoder: For an adapter, a folder with its encoder, where the Hub is out of reach.
@@ -32,33 +35,59 @@ def load(
         return RuleResolver()
     import torch
 
-    from .acceleration import choose_device, set_precision
+    from .acceleration import choose_device, set_precision, use_one_thread_after_fork
 
     place = choose_device(device)  # first, so that a wrong one is refused before any download
     name = locate(os.fspath(model or DEFAULT_MODEL))
     with torch.random.fork_rng([]):  # building a head draws random numbers, and the caller's seed is theirs
-        loaded = _read_model(name, encoder and os.fspath(encoder)).to(place).eval()
+        loaded, identify = _read_model(name, encoder and os.fspath(encoder))
+    loaded.to(place).eval()
+    use_one_thread_after_fork()
     if hasattr(loaded, "head"):
-        set_precision(loaded, precision)
+        set_precision(loaded, precision, identify)
         loaded.batch_subwords *= 1 if place.type == "cpu" else 8
     elif precision not in ("auto", "fp32"):
         raise InputError("is a pair model, which runs in fp32 only", name)
     return loaded
 
 
-def _read_model(name: str, encoder: Any) -> Any:
-    import torch
-
-    from ..baselines.modeling_pair import PairModel
-    from ..model.modeling_coref import CorefModel
-    from .adapter import Adapter, is_adapter
+def _read_model(name: str, encoder: Any) -> tuple[Any, Callable[[], object]]:
+    """The model, and a quick way to identify its encoder's weights."""
+    from .adapter import Adapter, digest, is_adapter
+    from .cache import cached, stamps
+    from .downloads import local_folder
 
     if is_adapter(name):
         adapter = Adapter.read(name)
         adapter.merge_into(model := adapter.with_encoder(encoder))
-        return model
+        return model, adapter.merged_digest
+    files = stamps(Path(name)) if os.path.isdir(name) else None  # first, in case they change while they are read
+    model = _read_checkpoint(name)
+    if files is None and (downloaded := local_folder(name)):
+        files = stamps(downloaded)
+
+    def compute() -> bytes:
+        return digest(model.encoder.parameters()).encode()
+
+    return model, lambda: cached(("digest", files), compute) if files else compute()
+
+
+def _read_checkpoint(name: str) -> Any:
+    import torch
+
+    from ..baselines.modeling_pair import PairModel
+    from ..model.modeling_coref import CorefModel
+    from .damage import check_weights
+    from .downloads import announce_download
+
     classes: dict[str, Any] = {kind.config_class.model_type: kind for kind in (CorefModel, PairModel)}
     if (kind := saved_settings(name, "--model").get("model_type")) not in classes:
         raise InputError("is no spancoref model; `spancoref train` makes one from an encoder", name)
+    announce_download(name)
     with hub_errors(name, "--model"), quiet_loading():
-        return classes[kind].from_pretrained(name, dtype=torch.float32)
+        model, report = classes[kind].from_pretrained(
+            name, dtype=torch.float32, output_loading_info=True, ignore_mismatched_sizes=True
+        )
+    file, misshapen = Path(name, "model.safetensors"), [key for key, *_ in report["mismatched_keys"]]
+    check_weights(file if file.is_file() else name, report["missing_keys"], misshapen, report["unexpected_keys"])
+    return model

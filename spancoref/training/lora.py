@@ -55,8 +55,9 @@ def add_lora(model: CorefModel, rank: int, frozen_layers: int, start: Adapter | 
     if not targets:
         raise InputError(f"--frozen_layers {frozen_layers} leaves no layer for LoRA")
     config = LoraConfig(r=rank, lora_alpha=rank, target_modules="|".join(map(re.escape, targets)))
-    config._register_custom_module({nn.Linear: _FusedLoraLinear})
     inject_adapter_in_model(config, model.encoder)
+    for layer in _lora_layers(model).values():
+        layer.__class__ = _FusedLoraLinear  # only `forward` differs
     if start:
         with torch.no_grad():
             for name, layer in _lora_layers(model).items():

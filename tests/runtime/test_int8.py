@@ -2,6 +2,7 @@ import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import onnx
 import pytest
 import torch
 from onnx import TensorProto
@@ -11,7 +12,7 @@ from tiny import SAMPLE, TEXTS, example, make_model
 import spancoref
 from spancoref import InputError
 from spancoref.data import read_documents
-from spancoref.runtime import int8_graph
+from spancoref.runtime import int8_encoder
 from spancoref.runtime.acceleration import set_precision
 from spancoref.scoring.evaluation import evaluate
 from spancoref.scoring.scores import score_documents
@@ -47,11 +48,10 @@ def test_the_default_path_agrees_with_plain_pytorch(tuned, bundled):
 
 
 def test_no_two_neighbouring_products_overflow_without_vnni(monkeypatch):
-    monkeypatch.setattr(int8_graph.platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(int8_encoder.platform, "machine", lambda: "x86_64")
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    encoder = make_model("roberta").encoder
-    graph = int8_graph.Int8Graph(encoder, torch.randn(1, 9, encoder.config.hidden_size))
-    weights = [to_array(weight).astype(int) for weight in graph.weights if weight.data_type == TensorProto.INT8]
+    graph = onnx.load_from_string(int8_encoder.Int8Encoder(make_model("roberta")).graph).graph
+    weights = [to_array(weight).astype(int) for weight in graph.initializer if weight.data_type == TensorProto.INT8]
     assert max(abs(255 * (weight[0::2] + weight[1::2])).max() for weight in weights) < 2**15
     assert max(abs(weight).max() for weight in weights) > 100  # halving them all would cost a whole bit
 
