@@ -7,11 +7,14 @@ mention pairs is ever built.
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-Mention = tuple[int, ...]
+from .mention_matching import Heads, Mention, check_match, pair_mentions
+
 Clusters = Sequence[Sequence[Sequence[int]]]
+ClusterHeads = Sequence[Sequence[int]]  # the head word of each mention of each cluster
 Links = Iterable[Sequence[Sequence[int]]]  # (mention, antecedent) pairs
 Counts = dict[str, float]  # numerators and denominators, which add up over documents
 
@@ -25,25 +28,71 @@ def score_corpus(
     predictions: Sequence[Clusters],
     antecedents: Sequence[Links] | None = None,
     keep_singletons: bool = True,
+    match: str = "exact",
+    reference_heads: Sequence[ClusterHeads] | None = None,
+    prediction_heads: Sequence[ClusterHeads] | None = None,
 ) -> dict[str, float]:
     """All scores in percent. The three antecedent figures need `antecedents`, each document's predicted links."""
-    if len(references) != len(predictions) or (antecedents is not None and len(antecedents) != len(references)):
-        raise ValueError("References, predictions and antecedents must list the same number of documents.")
-    links: Sequence[Links | None] = [None] * len(references) if antecedents is None else antecedents
-    documents = zip(references, predictions, links, strict=True)
-    return summarise(count_document(key, response, linked, keep_singletons) for key, response, linked in documents)
+    inputs = (references, predictions, antecedents, reference_heads, prediction_heads)
+    if any(given is not None and len(given) != len(references) for given in inputs):
+        raise ValueError("References, predictions, antecedents and heads must list the same number of documents.")
+    columns: list[Any] = [[None] * len(references) if given is None else given for given in inputs]
+    return summarise(
+        count_document(key, response, links, keep_singletons, match, *heads)
+        for key, response, links, *heads in zip(*columns, strict=True)
+    )
 
 
 def count_document(
-    reference: Clusters, prediction: Clusters, links: Links | None = None, keep_singletons: bool = True
+    reference: Clusters,
+    prediction: Clusters,
+    links: Links | None = None,
+    keep_singletons: bool = True,
+    match: str = "exact",
+    reference_heads: ClusterHeads | None = None,
+    prediction_heads: ClusterHeads | None = None,
 ) -> Counts:
-    key, response = _without_repeats(reference, "key"), _without_repeats(prediction, "response")
-    linked_only = _count_clusters(*([cluster for cluster in side if len(cluster) > 1] for side in (key, response)))
+    check_match(match)
+    key_heads = _by_span(reference, reference_heads, "reference_heads", match) if match != "exact" else {}
+    response_heads = _by_span(prediction, prediction_heads, "prediction_heads", match) if match == "head" else {}
+    for side, clusters in (("key", reference), ("response", prediction)):
+        if repeats := sum(map(len, clusters)) - len({tuple(span) for cluster in clusters for span in cluster}):
+            message = f"The {side} repeats {repeats} span(s); each is counted once, in its first cluster."
+            warnings.warn(message, stacklevel=2)
+
+    def matched(singletons: bool) -> tuple[list[list[Mention]], list[list[Mention]], list[list[Mention]]]:
+        """Key, response and links, where a response mention goes by its partner's span, or by one that is no span."""
+        key, response = scored_clusters(reference, singletons), scored_clusters(prediction, singletons)
+        pairs = pair_mentions(_cluster_numbers(key), _cluster_numbers(response), match, key_heads, response_heads)
+
+        def renamed(groups: Links) -> list[list[Mention]]:
+            return [[pairs.get(tuple(span), (*span, -1)) for span in group] for group in groups]
+
+        return key, renamed(response), renamed(links if singletons and links is not None else [])
+
+    linked_only = _count_clusters(*matched(singletons=False)[:2])
+    key, response, linked = matched(singletons=True)
     counts = _count_clusters(key, response) if keep_singletons else dict(linked_only)
     counts.update({f"linked_{name}": value for name, value in linked_only.items()})
     if links is not None:
-        counts.update(_count_links(key, response, links))
+        counts.update(_count_links(key, response, linked))
     return counts
+
+
+def _by_span(clusters: Clusters, heads: ClusterHeads | None, name: str, match: str) -> Heads:
+    if heads is None:
+        raise ValueError(
+            f"match={match!r} needs `{name}`: the head word of each mention, in the shape of the clusters."
+        )
+    if list(map(len, heads)) != list(map(len, clusters)):
+        raise ValueError(f"`{name}` must hold one head word for each mention of each cluster.")
+    by_span: dict[Mention, int] = {}
+    for cluster, own in zip(clusters, heads, strict=True):
+        for (start, end), head in zip(cluster, own, strict=True):
+            if not start <= head <= end:
+                raise ValueError(f"`{name}` puts the head of [{start}, {end}] at {head}, outside the mention.")
+            by_span.setdefault((start, end), head)
+    return by_span
 
 
 def summarise(documents: Iterable[Mapping[str, float]]) -> dict[str, float]:
@@ -79,20 +128,17 @@ def _precision_recall_f1(totals: Counts, metric: str) -> list[float]:
     return [precision, recall, 2 * precision * recall / (precision + recall) if precision + recall else 0.0]
 
 
-def _without_repeats(clusters: Clusters, side: str) -> list[list[Mention]]:
-    """A span that is listed twice counts once, in the first cluster that has it."""
+def scored_clusters(clusters: Clusters, keep_singletons: bool = True) -> list[list[Mention]]:
+    """The clusters that count. A span that is listed twice belongs to the first of them that has it."""
+    least = 1 if keep_singletons else 2
     owner: dict[Mention, int] = {}
     for number, cluster in enumerate(clusters):
-        for mention in cluster:
+        for mention in cluster if len(cluster) >= least else ():
             owner.setdefault(tuple(mention), number)
-    if repeats := sum(map(len, clusters)) - len(owner):
-        warnings.warn(
-            f"The {side} repeats {repeats} span(s); each is counted once, in its first cluster.", stacklevel=2
-        )
     members = defaultdict(list)
     for span, number in owner.items():
         members[number].append(span)
-    return list(members.values())
+    return [cluster for cluster in members.values() if len(cluster) >= least]
 
 
 def _cluster_numbers(clusters: list[list[Mention]]) -> dict[Mention, int]:

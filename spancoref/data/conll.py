@@ -1,6 +1,7 @@
 """CoNLL-2012: a word a row, with coreference brackets in the last column."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,10 +12,11 @@ from .brackets import BracketReader, write_brackets
 from .document import Document, Source
 from .files import read_lines
 
-_BEGIN = re.compile(r"#\s*begin\s+document\s*(?:\((?P<name>.*)\)|(?P<bare>[^;]*));?\s*(?:part\s+(?P<part>\d+))?")
+BEGIN = re.compile(r"#\s*begin\s+document\s*(?:\((?P<name>.*)\)|(?P<bare>[^;]*));?\s*(?:part\s+(?P<part>\d+))?")
 _END = re.compile(r"#\s*end\s+document")
 _BRACKET = re.compile(r"\((\d+)(\))?|(\d+)\)")
 _CELL = re.compile(rf"(?:\|?(?:{_BRACKET.pattern}))+")
+_BARE_ID = re.compile(r"[\d|()]*\d[\d|()]*")
 _EMPTY = ("", "-", "_", "*")
 _MULTIWORD = re.compile(r"\d+-\d+")
 _SPEAKER_COLUMN = 9
@@ -30,14 +32,21 @@ class _Block:
     sentences: list[list[tuple[int, list[str]]]] = field(default_factory=lambda: [[]])
 
 
+@dataclass(frozen=True)
+class _Record:
+    id: str
+    header: str  # the reference scorer pairs documents by this line, letter for letter
+    sentences: list[list[list[str]]]  # each row's columns but the last
+
+
 def read(path: Path) -> Iterator[Document]:
     block = None
     for number, line in read_lines(path):
         stripped = line.strip()
-        if _BEGIN.match(stripped):
+        if BEGIN.match(stripped):
             if block:
                 raise InputError("this document has no `#end document`", path, block.line)
-            block = _Block(stripped, number)
+            block = _Block(line.lstrip(), number)
         elif block and _END.match(stripped):
             yield _parse(block, path)
             block = None
@@ -62,6 +71,7 @@ def _parse(block: _Block, path: Path) -> Document:
     sentences = [words for rows in all_rows if (words := [row for row in rows if not _is_multiword(row[1])])]
     rows = [row for sentence in sentences for row in sentence]
     word_column = _word_column(rows[0][1]) if rows else 0
+    _refuse_bare_ids(rows, word_column, path)
     brackets = BracketReader(path)
     for word, (number, columns) in enumerate(rows):
         if len(columns) < word_column + 2:
@@ -69,26 +79,41 @@ def _parse(block: _Block, path: Path) -> Document:
         if columns[-1] in _EMPTY:
             continue
         if not _CELL.fullmatch(columns[-1]):
-            raise InputError(
-                f"the last column, {columns[-1]!r}, is not coreference brackets like `(3|(7)`", path, number
-            )
+            raise _not_brackets(columns[-1], path, number)
         for opened, single, closed in _BRACKET.findall(columns[-1]):
             if opened:
                 brackets.open(opened, word, number)
             if single or closed:
                 brackets.close(opened or closed, word, number)
 
-    header = _BEGIN.match(block.header)
+    header = BEGIN.match(block.header)
     assert header
     name, part = header["name"] or (header["bare"] or "").strip(), int(header["part"] or 0)
     speakers = [_speaker(sentence[0][1]) if word_column == 3 else None for sentence in sentences]
+    id = f"{name}#{part}" if part else name
+    record = _Record(id, block.header, [[columns[:-1] for _, columns in sentence] for sentence in all_rows])
     return Document(
-        id=f"{name}#{part}" if part else name,
+        id=id,
         sentences=[[columns[word_column] for _, columns in sentence] for sentence in sentences],
         clusters=list(brackets.finish().values()),
         speakers=speakers if any(speakers) else None,
-        source=Source("conll", str(path), block.line, [[columns[:-1] for _, columns in s] for s in all_rows]),
+        source=Source("conll", str(path), block.line, record),
     )
+
+
+def _not_brackets(cell: str, path: Path, line: int) -> InputError:
+    return InputError(f"the last column, {cell!r}, is not coreference brackets like `(3|(7)`", path, line)
+
+
+def _refuse_bare_ids(rows: list[tuple[int, list[str]]], word_column: int, path: Path) -> None:
+    """A row that seems to have no coreference cell may end in a faulty one, unless that is a column of numbers."""
+    numbers = Counter(i for _, columns in rows for i, cell in enumerate(columns[:-1]) if cell.isdigit())
+    before_a_cell = {i for _, columns in rows if columns[-1] for i, cell in enumerate(columns[:-1]) if cell.isdigit()}
+    for number, columns in rows:
+        last = len(columns) - 2
+        suspect = not columns[-1] and last > word_column and _BARE_ID.fullmatch(columns[last])
+        if suspect and numbers[last] < len(rows) and last not in before_a_cell:
+            raise _not_brackets(columns[last], path, number)
 
 
 def _without_trailing_tabs(sentence: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
@@ -119,14 +144,22 @@ def _speaker(columns: list[str]) -> str | None:
     return columns[_SPEAKER_COLUMN] if len(columns) >= 12 and columns[_SPEAKER_COLUMN] not in _EMPTY else None
 
 
+def name_and_part(id: str) -> tuple[str, int]:
+    numbered = _PART.fullmatch(id)
+    return (numbered[1], int(numbered[2])) if numbered else (id, 0)
+
+
 def serialise(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
-        numbered = _PART.fullmatch(document.id)
-        name, part = (numbered[1], int(numbered[2])) if numbered else (document.id, 0)
+        name, part = name_and_part(document.id)
         brackets = write_brackets(document, [str(number) for number in range(len(document.clusters))])
-        yield f"#begin document ({' '.join(name.splitlines())}); part {part:03d}\n"
+        record = document.record("conll")
+        if record and record.id == document.id:
+            yield record.header + "\n"
+        else:
+            yield f"#begin document ({' '.join(name.splitlines())}); part {part:03d}\n"
         word_numbers = count()
-        for rows in document.record("conll") or _new_rows(document, name, part):
+        for rows in record.sentences if record else _new_rows(document, name, part):
             for columns in rows:
                 cell = "-" if _is_multiword(columns) else "|".join(brackets.get(next(word_numbers), "-"))
                 yield "\t".join([*columns, cell]) + "\n"

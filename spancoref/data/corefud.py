@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -51,11 +51,15 @@ class Record:
 def read(path: Path) -> Iterator[Document]:
     left_out: Counter[str] = Counter()
     fields: tuple[str, ...] = STANDARD_FIELDS  # a declaration holds for the rest of the file
+    documents, annotated = [], False
     for number, lines in enumerate(_split_documents(path), 1):
         default_id = path.name.partition(".")[0] + (f"-{number}" if number > 1 else "")
         reader = _DocumentReader(path, default_id, fields)
-        yield reader.read(lines, left_out)
-        fields = reader.fields
+        documents.append(reader.read(lines, left_out))
+        fields, annotated = reader.fields, annotated or reader.declared or reader.openings > 0
+    if documents and not annotated:
+        warnings.warn(f"{path}: has neither `Entity` attributes nor `# global.Entity`, so no clusters.", stacklevel=2)
+    yield from documents if annotated else (replace(document, annotated=False) for document in documents)
     if +left_out:
         counts = " and ".join(f"{number} {kind}" for kind, number in (+left_out).items())
         warnings.warn(f"{path}: left out {counts}, which spans of words can't hold.", stacklevel=2)
@@ -81,6 +85,7 @@ class _DocumentReader:
         self.path = path
         self.id = default_id
         self.fields = fields
+        self.declared = False
         self.brackets = BracketReader(path)
         self.openings = 0
         self.mentions: list[tuple[str, Span, _Opening, int]] = []  # each with its entity and its last node
@@ -98,7 +103,7 @@ class _DocumentReader:
     def read(self, lines: list[tuple[int, str]], left_out: Counter[str]) -> Document:
         for number, line in lines:
             if declaration := DECLARATION.match(line):
-                self.fields = declared_fields(declaration)
+                self.fields, self.declared = declared_fields(declaration), True
             elif line.startswith("#"):
                 self.comments.update(parse_comment_line(line))
                 self.id = self.comments.get("newdoc id") or self.id

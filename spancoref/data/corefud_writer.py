@@ -38,9 +38,9 @@ def serialise(documents: Iterable[Document]) -> Iterator[str]:
         if not any(map(NEWDOC.match, lines)):
             lines = [f"# newdoc id = {' '.join(document.id.splitlines())}", *lines]
         unchanged = record and record.annotations == (document.clusters, document.types, document.heads)
-        if unchanged and document.links is None:
+        if record and unchanged and document.annotated and document.links is None:
             lines = _with_own_entities(lines, document, record, ids)
-        else:
+        elif document.annotated or document.clusters:
             lines = _with_new_entities(lines, document, record, ids)
         yield "\n".join(lines).rstrip("\n") + "\n\n"
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..errors import InputError, first_line
 from .document import Document, Source, find_offsets
 from .files import open_file, write_whole
+from .json_clusters import without_clusters
 
 
 def from_record(record: dict[str, Any], path: str, line: int) -> Document:
@@ -55,6 +56,8 @@ def from_record(record: dict[str, Any], path: str, line: int) -> Document:
 
 def to_record(document: Document) -> dict[str, Any]:
     record = document.record("hub") or _new_record(document)
+    if document.links is not None:  # a model's clusters outdate any other system's
+        record = without_clusters(record)
     starts = [0]
     for sentence in record["sentences"]:
         starts.append(starts[-1] + len(sentence["tokens"]))

@@ -1,21 +1,32 @@
 """One JSON document a line: words with inclusive word spans, text with character spans, or the Hub's schema."""
 
 import json
+import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..text.passage import Passage, Span
-from ..text.words import covering_span, find_sentence_starts, split_text
-from . import hub_schema
+from ..text.passage import Passage
+from ..text.words import find_sentence_starts, split_text
+from . import hub_schema, word_pieces
 from .document import Document, Source, find_offsets
 from .files import read_lines
+from .json_clusters import (
+    CLUSTER_KEYS,
+    PREDICTED,
+    ClusterReader,
+    cluster_fields,
+    is_list_of,
+    is_spans,
+    without_clusters,
+)
 
 _ID_KEYS = ("doc_key", "id", "doc_id")
+_LIKE_A_PREDICTION = re.compile(r"(?=.*(?:pred|sys|hyp|response|output))(?=.*(?:cluster|chain|coref|entit))", re.I)
 
 
 def parse_object(line: str, path: Path, number: int) -> dict[str, Any]:
@@ -37,26 +48,60 @@ def dump_object(record: dict[str, Any]) -> str:
 
 def read(path: Path) -> Iterator[Document]:
     records = ((number, parse_object(line, path, number)) for number, line in read_lines(path) if line.strip())
-    return from_records(records, str(path))
+    documents = list(from_records(records, str(path)))
+    if documents and not any(document.annotated for document in documents):
+        keys = ", ".join(f"`{key}`" for key in (*CLUSTER_KEYS, "coref_chains"))
+        warnings.warn(f"{path}: no record has clusters under a known key ({keys}).", stacklevel=2)
+    return iter(documents)
 
 
 def from_records(records: Iterable[tuple[int, dict[str, Any]]], path: str) -> Iterator[Document]:
     repairs: Counter[str] = Counter()
     for line, record in records:
         sentences = record.get("sentences")
-        if "coref_chains" in record or (_is_list_of(sentences, dict) and sentences):
+        if "coref_chains" in record or (is_list_of(sentences, dict) and sentences):
             yield hub_schema.from_record(record, path, line)
             continue
         try:
+            if word_pieces.has_pieces(record):
+                record = word_pieces.to_words(record)
             yield _from_record(record, Source("jsonlines", path, line, record), repairs)
         except ValueError as error:
             raise InputError(str(error), path, line) from error
+    _report(repairs, path)
+
+
+def _report(repairs: Counter[str], path: object) -> None:
     if repairs["aligned"]:
-        warnings.warn(f"{path}: aligned {repairs['aligned']} character span(s) to word boundaries.", stacklevel=2)
+        warnings.warn(f"{path}: aligned {repairs['aligned']} character span(s) to word boundaries.", stacklevel=3)
 
 
-def _is_list_of(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and all(type(item) is kind for item in value)
+def has_gold_and_predictions(document: Document) -> bool:
+    record = _json_record(document)
+    return PREDICTED in record and sum(record.get(key) is not None for key in (*CLUSTER_KEYS, "coref_chains")) > 1
+
+
+def _json_record(document: Document) -> dict[str, Any]:
+    return document.record("jsonlines") or document.record("hub") or {}
+
+
+def with_predictions(documents: Sequence[Document]) -> Iterator[Document]:
+    """One file's documents with the clusters that a system predicted, where its records hold those beside the gold."""
+    repairs: Counter[str] = Counter()
+    beside_gold = any(PREDICTED in _json_record(document) for document in documents)
+    for document in documents:
+        record = _json_record(document)
+        try:
+            if PREDICTED in record:
+                document = ClusterReader(document, record, repairs).read(PREDICTED)
+            elif beside_gold:
+                raise ValueError(f"has no `{PREDICTED}`, as other records of this file do")
+            elif key := next((k for k, v in record.items() if _LIKE_A_PREDICTION.match(k) and is_spans(v)), None):
+                raise ValueError(f"`{key}` is no known key; name it `{PREDICTED}` to have it scored, or remove it")
+        except ValueError as error:
+            raise InputError(str(error), document.place) from error
+        yield document
+    _report(repairs, documents and documents[0].source and documents[0].source.path)
 
 
 def has_words(record: dict[str, Any]) -> bool:
@@ -69,59 +114,29 @@ def record_id(record: dict[str, Any], path: str, line: int) -> str:
 
 def _from_record(record: dict[str, Any], source: Source, repairs: Counter[str]) -> Document:
     id = record_id(record, source.path, source.line)
-    annotated = record.get("clusters") is not None
-    keys = ("first_word", "last_word") if has_words(record) else ("start", "end")
-    clusters = _clusters(record["clusters"], keys) if annotated else []
     text = record.get("text")
-
-    if not has_words(record):
-        if not isinstance(text, str):
-            raise ValueError("a record needs `sentences`, `tokens` or a string `text`")
-        passage = split_text(text)
-        clusters = [[_align(span, passage, repairs) for span in cluster] for cluster in clusters]
-        return Document.from_passage(id, passage, clusters, annotated=annotated, source=source)
-
-    sentences = _sentences(record)
-    words = [word for sentence in sentences for word in sentence]
-    for start, end in (span for cluster in clusters for span in cluster):
-        if not 0 <= start <= end < len(words):
-            raise ValueError(f"the span [{start}, {end}] is out of range: {len(words)} words, both ends included")
-    offsets = find_offsets(words, text) if isinstance(text, str) else None
-    speakers = _speakers(record.get("speakers"), sentences)
-    sentences = [sentence for sentence in sentences if sentence]
-    return Document(
-        id, sentences, clusters, speakers, text if offsets else None, offsets, annotated=annotated, source=source
-    )
-
-
-def _clusters(value: Any, keys: tuple[str, str]) -> list[list[Span]]:
-    """Lists of [start, end], or the clusters that `predict` returns."""
-    try:
-        listed = [cluster["mentions"] if isinstance(cluster, dict) else cluster for cluster in value]
-        spans = [[[m[key] for key in keys] if isinstance(m, dict) else m for m in cluster] for cluster in listed]
-        if isinstance(value, list) and all(_is_list_of(s, int) and len(s) == 2 for cluster in spans for s in cluster):
-            return [[(start, end) for start, end in cluster] for cluster in spans if cluster]
-    except (TypeError, KeyError):
-        pass
-    raise ValueError("`clusters` must be a list of clusters, each a list of [start, end] in whole numbers")
-
-
-def _align(span: Span, passage: Passage, repairs: Counter[str]) -> Span:
-    if not 0 <= span[0] < span[1] <= len(passage.text):
-        raise ValueError(f"the span {list(span)} is out of range: {len(passage.text)} characters, the end excluded")
-    words = covering_span(passage.offsets, *span)
-    if words is None:
-        raise ValueError(f"the span {list(span)} holds no word")
-    repairs["aligned"] += passage.locate(words) != span
-    return words
+    if has_words(record):
+        sentences = _sentences(record)
+        offsets = find_offsets([word for own in sentences for word in own], text) if isinstance(text, str) else None
+        speakers = _speakers(record.get("speakers"), sentences)
+        filled = [sentence for sentence in sentences if sentence]
+        document = Document(
+            id, filled, [], speakers, text if offsets else None, offsets, annotated=False, source=source
+        )
+    elif isinstance(text, str):
+        document = Document.from_passage(id, split_text(text), [], annotated=False, source=source)
+    else:
+        raise ValueError("a record needs `sentences`, `tokens` or a string `text`")
+    key = next((key for key in CLUSTER_KEYS if record.get(key) is not None), None)
+    return ClusterReader(document, record, repairs).read(key) if key else document
 
 
 def _sentences(record: dict[str, Any]) -> list[list[str]]:
     key = "tokens" if record.get("sentences") is None else "sentences"
     value = record[key]
-    if _is_list_of(value, list) and all(_is_list_of(sentence, str) for sentence in value):
+    if is_list_of(value, list) and all(is_list_of(sentence, str) for sentence in value):
         return value
-    if key == "tokens" and _is_list_of(value, str):
+    if key == "tokens" and is_list_of(value, str):
         spaces = Passage.from_sentences([value]).spaces
         return [value[start:end] for start, end in pairwise([*find_sentence_starts(value, spaces), len(value)])]
     raise ValueError(f"`{key}` must be {'a list of words' if key == 'tokens' else 'a list of lists of words'}")
@@ -164,7 +179,10 @@ def _to_record(document: Document) -> dict[str, Any]:
             record["speakers"] = [[speaker or "-"] * len(sentence) for speaker, sentence in pairs]
         if document.text is not None:
             record["text"] = document.text
-    clusters = document.clusters
-    if not has_words(record):
-        clusters = [[document.passage().locate(span) for span in cluster] for cluster in clusters]
-    return {**record, "clusters": clusters} if document.annotated else record
+    if not document.annotated:
+        return record
+    # Another system's predictions stay only beside the clusters that they came with, since `score` prefers them.
+    source = document.source if PREDICTED in record and document.links is None else None
+    if source and _from_record(record, source, Counter()) == document:
+        return record
+    return without_clusters(record) | cluster_fields(document, in_characters=not has_words(record))

@@ -11,6 +11,7 @@ from ..data import Document
 from ..english.phrases import describe
 from ..text.mention import Kind
 from ..text.passage import Span
+from .matching import as_scored
 
 MISSED, EXTRA, SPLIT, MERGED = ERROR_KINDS = ("missed mention", "extra mention", "split entity", "merged entity")
 MENTION_TYPES = ("pronoun", "name", "other phrase")
@@ -27,14 +28,20 @@ class Error:
     distance: str  # back to the previous mention of its cluster
 
 
-def find_errors(gold: Document, predicted: Document) -> list[Error]:
+def find_errors(gold: Document, predicted: Document, keep_singletons: bool = True, match: str = "exact") -> list[Error]:
     """A gold entity in n predicted clusters is n - 1 splits, each where a piece starts; merges mirror that."""
-    return [*_one_side(gold, predicted, MISSED, SPLIT), *_one_side(predicted, gold, EXTRA, MERGED)]
+    scored = as_scored(gold, predicted, keep_singletons, match)
+    in_key, in_response = scored.gold.entity_of, scored.predicted.entity_of
+    pairs = scored.pairs.items()
+    return [
+        *_one_side(scored.gold, {theirs: in_response[ours] for ours, theirs in pairs}, MISSED, SPLIT),
+        *_one_side(scored.predicted, {ours: in_key[theirs] for ours, theirs in pairs}, EXTRA, MERGED),
+    ]
 
 
-def _one_side(side: Document, other: Document, absent: str, divided: str) -> Iterator[Error]:
+def _one_side(side: Document, other_cluster: dict[Span, int], absent: str, divided: str) -> Iterator[Error]:
+    """`other_cluster` has, for each mention with a partner on the other side, that partner's cluster."""
     passage = side.passage()
-    other_cluster = {span: number for number, cluster in enumerate(other.clusters) for span in cluster}
     for cluster in map(sorted, side.clusters):
         pieces: set[int] = set()
         for previous, span in zip([None, *cluster], cluster, strict=False):

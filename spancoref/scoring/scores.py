@@ -1,16 +1,18 @@
 """Score predicted documents against gold ones. Nothing here imports torch."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from coref_metric.coref_scores import score_corpus
+from coref_metric.coref_scores import Counts, count_document, score_corpus, summarise
+from coref_metric.mention_matching import check_match
 
 from ..data import Document
-from ..data.gap import chosen_names
-from ..english.lexicon import PRONOUNS
+from ..data.conll import name_and_part
 from ..errors import InputError
-from ..text.mention import Kind
+from .gap_scores import count_example, summarise_examples
+from .matching import find_heads
 
 Scores = dict[str, float]
 
@@ -18,12 +20,20 @@ Scores = dict[str, float]
 def require_annotations(documents: Sequence[Document]) -> None:
     for document in documents:
         if not document.annotated:
-            raise InputError("has no `clusters`; write `[]` for a document that has none", document.place)
+            raise InputError(_unannotated(document), document.place)
+
+
+def _unannotated(document: Document) -> str:
+    if not isinstance(record := document.record("jsonlines") or document.record("hub"), dict):
+        return "has no coreference annotation"
+    return f"has no `clusters`, only {', '.join(f'`{key}`' for key in record)}; write `[]` for a document that has none"
 
 
 def match_documents(key: Sequence[Document], response: Sequence[Document]) -> list[Document]:
     """The response's documents in the key's order, checked to be the same texts."""
-    key_by_id, response_by_id = _by_id(key), _by_id(response)
+    key_by_id = _by_id(key)
+    response = _under_ids_of(key_by_id, response)
+    response_by_id = _by_id(response)
     for side, other, name in ((key, response_by_id, "response"), (response, key_by_id, "key")):
         for document in side:
             if document.id not in other:
@@ -42,6 +52,20 @@ def match_documents(key: Sequence[Document], response: Sequence[Document]) -> li
     return [response_by_id[gold.id] for gold in key]
 
 
+def _under_ids_of(key: dict[str, Document], response: Sequence[Document]) -> list[Document]:
+    """e2e-coref and its successors call part 3 of a CoNLL document `name_3`, on whichever side they stand."""
+
+    def underscored(id: str) -> str:
+        return "{}_{}".format(*name_and_part(id))
+
+    ours = [document.id for document in response]
+    aliases = {underscored(id): id for id in key}
+    for ids in (ours, [aliases.get(id, id) for id in ours], list(map(underscored, ours))):
+        if all(id in key for id in ids):
+            return [replace(document, id=id) for document, id in zip(response, ids, strict=True)]
+    return list(response)
+
+
 def _by_id(documents: Sequence[Document]) -> dict[str, Document]:
     by_id: dict[str, Document] = {}
     for document in documents:
@@ -55,50 +79,47 @@ def score_documents(
     response: Sequence[Document],
     keep_singletons: bool = True,
     compute: Callable[..., Scores] = score_corpus,
+    match: str = "exact",
 ) -> Scores:
     """GAP's scores for GAP examples and the cluster scores for all others, each pair of documents in turn."""
     require_annotations([*key, *response])
     pairs = list(zip(key, response, strict=True))
     scores = {}
-    if clustered := [(gold, predicted) for gold, predicted in pairs if gold.question is None]:
-        links = [predicted.links for _, predicted in clustered]
-        scores = compute(
-            references=[gold.clusters for gold, _ in clustered],
-            predictions=[predicted.clusters for _, predicted in clustered],
-            antecedents=None if None in links else links,
-            keep_singletons=keep_singletons,
-        )
-    if len(clustered) < len(pairs):
-        scores.update(_score_gap(pairs))
-    return scores
+    if rows := [_inputs(gold, predicted, match) for gold, predicted in pairs if gold.question is None]:
+        names = ("references", "predictions", "antecedents", "reference_heads", "prediction_heads")
+        columns = zip(names, zip(*rows, strict=True), strict=True)
+        given = {name: list(column) for name, column in columns if None not in column}
+        scores = compute(**given, keep_singletons=keep_singletons, match=match)
+    return scores | summarise_examples([count_example(*pair) for pair in pairs if pair[0].question])
 
 
-def _score_gap(pairs: Sequence[tuple[Document, Document]]) -> Scores:
-    outcomes: Counter[tuple[Kind | None, bool, bool]] = Counter()  # (the pronoun's gender, right, chosen)
-    for gold, predicted in pairs:
-        if question := gold.question:
-            gender = PRONOUNS.get(gold.words[question.pronoun[0]].lower())
-            cluster = next(cluster for cluster in gold.clusters if question.pronoun in cluster)
-            # A GAP file's labels are exact: one name may nest with the other.
-            labels = next((c for c in predicted.clusters if question.pronoun in c), [])
-            labelled = predicted.question is not None and predicted.links is None
-            chosen = [n in labels for n in question.names] if labelled else chosen_names(question, predicted.clusters)
-            outcomes.update(
-                (gender, name in cluster, choice) for name, choice in zip(question.names, chosen, strict=True)
-            )
+def count_documents(
+    key: Sequence[Document], response: Sequence[Document], keep_singletons: bool = True, match: str = "exact"
+) -> list[Counts]:
+    """Each document's share in the scores, which `summarise_counts` adds up."""
+    require_annotations([*key, *response])
+    counts = []
+    for gold, predicted in zip(key, response, strict=True):
+        if gold.question:
+            counts.append(count_example(gold, predicted))
+        else:
+            reference, prediction, links, *heads = _inputs(gold, predicted, match)
+            counts.append(count_document(reference, prediction, links, keep_singletons, match, *heads))
+    return counts
 
-    def f1(*genders: Kind | None) -> float:
-        hits = sum(outcomes[gender, True, True] for gender in genders)
-        errors = sum(outcomes[gender, True, False] + outcomes[gender, False, True] for gender in genders)
-        return 200 * hits / (2 * hits + errors) if hits else 0.0
 
-    masculine, feminine = f1(Kind.MASCULINE), f1(Kind.FEMININE)
-    return {
-        "gap_f1": f1(*{gender for gender, _, _ in outcomes}),
-        "gap_masculine_f1": masculine,
-        "gap_feminine_f1": feminine,
-        "gap_bias": feminine / masculine if masculine else 0.0,
-    }
+def summarise_counts(counts: Sequence[Counts]) -> Scores:
+    clustered = [document for document in counts if "mention_key" in document]
+    return (summarise(clustered) if clustered else {}) | summarise_examples(counts)
+
+
+def _inputs(gold: Document, predicted: Document, match: str) -> tuple[Any, ...]:
+    """Both sides' clusters, the predicted links and both sides' heads, as the metric takes them."""
+    heads: list[Any] = [None, None]
+    if check_match(match) != "exact":
+        sides = zip((gold, predicted), find_heads(gold, predicted), strict=True)
+        heads = [[[head_of[span] for span in cluster] for cluster in side.clusters] for side, head_of in sides]
+    return gold.clusters, predicted.clusters, predicted.links, *heads
 
 
 def format_scores(scores: Scores) -> str:

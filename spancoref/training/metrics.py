@@ -1,5 +1,6 @@
 """Carry predictions through Trainer's gather, and score them with the `evaluate` module."""
 
+import warnings
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -11,9 +12,11 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import EvalPrediction
 
 import coref_metric
+from coref_metric.mention_matching import check_match
 
 from ..data import Document
 from ..linking.resolution import Resolution, ResolvedMention
+from ..scoring.matching import describe_heads, has_heads
 from ..scoring.scores import Scores, score_documents
 from ..text.mention import Kind
 from .collator import PredictionSet
@@ -51,8 +54,11 @@ def predicted_documents(
 class ComputeMetrics:
     """Trainer's `compute_metrics` for one split. With several corpora, `conll_f1` is the mean of their main scores."""
 
-    def __init__(self, dataset: PredictionSet) -> None:
+    def __init__(self, dataset: PredictionSet, match: str = "exact") -> None:
         self.dataset = dataset
+        self.match = check_match(match)
+        if match != "exact" and not all(has_heads(gold) for gold in dataset.documents if gold.question is None):
+            warnings.warn(f"Heads are found {describe_heads(dataset.documents)}.", stacklevel=2)
         # In memory, because every process scores all the gathered predictions and would lock the same cache file.
         self.metric = evaluate.load(str(Path(coref_metric.__file__).resolve().parent), keep_in_memory=True)
 
@@ -61,7 +67,7 @@ class ComputeMetrics:
         for name, pairs in predicted_documents(self.dataset, prediction.predictions, prediction.label_ids).items():
             if annotated := [pair for pair in pairs if pair[0].annotated]:
                 key, response = zip(*annotated, strict=True)
-                by_corpus[name] = score_documents(key, response, compute=self.metric.compute)
+                by_corpus[name] = score_documents(key, response, compute=self.metric.compute, match=self.match)
         prefixed = len(by_corpus) > 1
         scores = {f"{name}_" * prefixed + k: value for name, own in by_corpus.items() for k, value in own.items()}
         if by_corpus:

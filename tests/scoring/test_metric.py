@@ -110,6 +110,41 @@ def test_the_evaluate_module_stands_alone(tmp_path):
     assert scores == score_corpus(key, response, links)
 
 
+@pytest.fixture
+def metric():
+    from coref_metric.coref_metric import CorefMetric
+
+    return CorefMetric(keep_in_memory=True)
+
+
+def test_optional_inputs_can_be_added_in_batches(metric):
+    key, response = [[], [[(0, 1), c, d]], [[a, b]]], [[], [[b, c], [d]], [[a, b]]]
+    optional = {
+        "antecedents": [[], [(c, b)], [(b, a)]],
+        "reference_heads": [[], [[1, 2, 3]], [[0, 1]]],
+        "prediction_heads": [[], [[1, 2], [3]], [[0, 1]]],
+    }
+    expected = score_corpus(key, response, match="head", **optional)
+    assert (expected["mention_f1"], expected["antecedent_accuracy"]) == pytest.approx((100, 200 / 3))
+
+    metric.add_batch(references=key[:2], predictions=response[:2], **{k: v[:2] for k, v in optional.items()})
+    metric.add(reference=key[2], prediction=response[2], **{k: v[2] for k, v in optional.items()})
+    assert metric.compute(match="head") == expected
+
+    metric.add_batch(references=key, predictions=response)
+    assert metric.compute(match="head", **optional) == expected
+
+    metric.add_batch(references=key[:2], predictions=response[:2])
+    metric.add(reference=key[2], prediction=response[2])
+    assert metric.compute() == score_corpus(key, response)
+
+
+def test_an_optional_input_is_for_all_documents_or_none(metric):
+    metric.add_batch(references=[[[a, b]]], predictions=[[[a, b]]], antecedents=[[(b, a)]])
+    with pytest.raises(ValueError, match="`antecedents` was given for some documents"):
+        metric.compute(references=[[[a, b]]], predictions=[[[a, b]]])
+
+
 def test_the_documented_example():
     from coref_metric import coref_metric as module
 
