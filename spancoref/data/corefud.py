@@ -127,8 +127,8 @@ class _DocumentReader:
             trees.add_sentence(words, parents)
         types, heads = self._types(), self._heads(trees)
         node_of = [node for node, word in enumerate(self.word_of) if word is not None]
-        spans = {opening.number: span for _, span, opening, _ in self.mentions}
-        record = Record([line for _, line in lines], self.fields, (clusters, types, heads), trees, node_of, spans)
+        opened = {opening.number: span for _, span, opening, _ in self.mentions}
+        record = Record([line for _, line in lines], self.fields, (clusters, types, heads), trees, node_of, opened)
         source = Source("conllu", str(self.path), lines[0][0], record)
         speakers = self.speakers if any(self.speakers) else None
         return Document(

@@ -38,7 +38,9 @@ class ClusterReader:
 
     def read(self, key: str) -> Document:
         listed = self.record[key]
-        clusters, types, heads = [], {}, {}
+        clusters = []
+        types: dict[Span, str] = {}
+        heads: dict[Span, int] = {}
         try:
             kinds, head_spans = self._beside(key, _TYPES), self._beside(key, _HEADS)
             for cluster, kind, own_heads in zip(listed, kinds, head_spans, strict=True):

@@ -1,8 +1,10 @@
 """Score predicted documents against gold ones. Nothing here imports torch."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from coref_metric.coref_scores import Counts, count_document, score_corpus, summarise
@@ -53,17 +55,25 @@ def match_documents(key: Sequence[Document], response: Sequence[Document]) -> li
 
 
 def _under_ids_of(key: dict[str, Document], response: Sequence[Document]) -> list[Document]:
-    """e2e-coref and its successors call part 3 of a CoNLL document `name_3`, on whichever side they stand."""
+    """The response with the key's ids, if it has another system of naming all the same documents."""
 
-    def underscored(id: str) -> str:
+    def underscored(id: str) -> str:  # e2e-coref and its successors call part 3 of a CoNLL document `name_3`
         return "{}_{}".format(*name_and_part(id))
 
     ours = [document.id for document in response]
     aliases = {underscored(id): id for id in key}
-    for ids in (ours, [aliases.get(id, id) for id in ours], list(map(underscored, ours))):
-        if all(id in key for id in ids):
-            return [replace(document, id=id) for document, id in zip(response, ids, strict=True)]
-    return list(response)
+    namings = [ours, [aliases.get(id, id) for id in ours], list(map(underscored, ours))]
+    unnamed = all(map(_named_after_file, response)) or all(map(_named_after_file, key.values()))
+    if unnamed and [document.words for document in response] == [document.words for document in key.values()]:
+        namings.append(list(key))
+    ids = next((ids for ids in namings if all(id in key for id in ids)), ours)
+    return [replace(document, id=id) for document, id in zip(response, ids, strict=True)]
+
+
+def _named_after_file(document: Document) -> bool:
+    """As the readers name a document that has no id."""
+    stem = document.source and Path(document.source.path).name.partition(".")[0]
+    return bool(stem and re.fullmatch(rf"{re.escape(stem)}(-\d+)?", document.id))
 
 
 def _by_id(documents: Sequence[Document]) -> dict[str, Document]:

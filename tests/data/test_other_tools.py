@@ -74,6 +74,12 @@ def test_a_conll_response_finds_its_documents_in_a_jsonlines_key(cli, tmp_path):
     assert recall(cli, key, save(tmp_path, "response.conll", conll("(nw/tale); part 002"))) == 100
 
 
+def test_documents_without_ids_are_paired_in_order_if_their_words_agree(cli, tmp_path):
+    key, unnamed = save(tmp_path, "key.conll", conll()), {"sentences": SENTENCES, "clusters": PREDICTED}
+    assert recall(cli, key, jsonlines(tmp_path, unnamed)) == 50
+    assert "is not in the response" in cli("score", key, jsonlines(tmp_path, {**unnamed, "sentences": [["x"] * 7]}))[2]
+
+
 @pytest.mark.parametrize("record", [E2E, SPANBERT, PRECO])
 def test_a_models_output_holds_no_other_systems_clusters(record, cli, tmp_path):
     key, output = jsonlines(tmp_path, record), tmp_path / "out.jsonl"
