@@ -1,0 +1,59 @@
+"""A small picture of who appears with whom."""
+
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import combinations
+
+from .entities import Entity
+from .layout import paragraph_starts
+from .marks import counted, escape, shorten
+
+_CAST = 10
+_WIDTH, _HEIGHT, _RADIUS = 320, 156, 58
+
+
+def _cast(entities: Sequence[Entity]) -> list[Entity]:
+    """The commonest people. Where the model gives no types, a capital letter stands for one."""
+    typed = any(entity.type for entity in entities)
+    people = (e for e in entities if (e.type == "person" if typed else e.name[:1].isupper()))
+    return [entity for entity in people if len(entity.mentions) > 1][:_CAST]
+
+
+def render_network(text: str, entities: Sequence[Entity]) -> str:
+    """The people on a circle. A line is the thicker, the more paragraphs its two share."""
+    cast, starts = _cast(entities), paragraph_starts(text)
+    paragraphs = [{bisect(starts, mention["start"]) for mention in entity.mentions} for entity in cast]
+    pairs = combinations(range(len(cast)), 2)
+    shared = {(a, b): count for a, b in pairs if (count := len(paragraphs[a] & paragraphs[b]))}
+    if len(cast) < 3 or not shared:
+        return ""
+    # Half a step from the top, so that the labels of the topmost two run away from each other.
+    angles = [2 * math.pi * (number + 0.5) / len(cast) for number in range(len(cast))]
+    points = [(-_RADIUS * math.sin(angle), -_RADIUS * math.cos(angle)) for angle in angles]
+
+    shapes, most = [], max(shared.values())
+    for (a, b), count in sorted(shared.items(), key=lambda item: item[1]):
+        (ax, ay), (bx, by), weight = points[a], points[b], count / most
+        tip = f"{cast[a].name} and {cast[b].name}\n{counted(count, 'paragraph')} together"
+        shapes.append(
+            f'<path d="M{ax:.0f} {ay:.0f}Q{(ax + bx) / 4:.0f} {(ay + by) / 4:.0f} {bx:.0f} {by:.0f}" '
+            f'stroke-width="{0.5 + 4 * weight:.1f}" stroke-opacity="{0.12 + 0.5 * weight:.2f}" '
+            f'data-between="{cast[a].id} {cast[b].id}" data-tip="{escape(tip)}"/>'
+        )
+    for entity, (x, y) in zip(cast, points, strict=True):
+        radius = 3 + 5 * math.sqrt(len(entity.mentions) / len(cast[0].mentions))
+        anchor, dx, dy = ("start", radius + 3, 4) if x > 0 else ("end", -radius - 3, 4)
+        if abs(x) < 1:  # the lowest of an odd number
+            anchor, dx, dy = "middle", 0, radius + 11
+        shapes.append(
+            f'<g {entity.attributes}><circle cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/><text x="{x + dx:.0f}" '
+            f'y="{y + dy:.0f}" text-anchor="{anchor}">{escape(shorten(entity.name, 16))}</text></g>'
+        )
+    first, second = max(shared, key=shared.__getitem__)
+    summary = f"{cast[first].name} and {cast[second].name} share the most paragraphs: {most:,}."
+    return (
+        '<details class="sc-network" open><summary>Who appears with whom</summary>'
+        f'<svg viewBox="{-_WIDTH // 2} {-_HEIGHT // 2 + 4} {_WIDTH} {_HEIGHT}" role="img" '
+        f'aria-label="{escape(summary)}">{"".join(shapes)}</svg></details>'
+    )
