@@ -1,29 +1,29 @@
 """A small picture of who appears with whom."""
 
 import math
-from bisect import bisect
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from .entities import Entity
-from .layout import paragraph_starts
 from .marks import counted, escape, shorten
+from .network import number_paragraphs, pronouns_of
 
 _CAST = 10
 _WIDTH, _HEIGHT, _RADIUS = 320, 156, 58
 
 
-def _cast(entities: Sequence[Entity]) -> list[Entity]:
-    """The commonest people. Where the model gives no types, a capital letter stands for one."""
-    typed = any(entity.type for entity in entities)
-    people = (e for e in entities if (e.type == "person" if typed else e.name[:1].isupper()))
-    return [entity for entity in people if len(entity.mentions) > 1][:_CAST]
+def _is_named_person(entity: Entity) -> bool:
+    """Where the model gives no type, the pronouns tell."""
+    if entity.type is None and not {"he", "she", "I"}.intersection(pronouns_of(entity.mentions)):
+        return False
+    is_pronoun = entity.name != "I" and any(pronouns_of([{"text": entity.name}]))  # but a narrator counts
+    return entity.type in (None, "person") and entity.name != entity.name.lower() and not is_pronoun
 
 
-def render_network(text: str, entities: Sequence[Entity]) -> str:
+def render_cast(text: str, entities: Sequence[Entity]) -> str:
     """The people on a circle. A line is the thicker, the more paragraphs its two share."""
-    cast, starts = _cast(entities), paragraph_starts(text)
-    paragraphs = [{bisect(starts, mention["start"]) for mention in entity.mentions} for entity in cast]
+    cast, paragraph_of = list(islice(filter(_is_named_person, entities), _CAST)), number_paragraphs(text)
+    paragraphs = [{paragraph_of(mention["start"]) for mention in entity.mentions} for entity in cast]
     pairs = combinations(range(len(cast)), 2)
     shared = {(a, b): count for a, b in pairs if (count := len(paragraphs[a] & paragraphs[b]))}
     if len(cast) < 3 or not shared:

@@ -15,7 +15,7 @@ _WRAPPED_WIDTHS = range(45, 101)
 _OWN_LINE = re.compile(r"\s|[-*+>#|•]\s|\d+[.)]\s|[\[(]?\d+:\d\d|[A-Z][\w .]{0,24}:\s")  # code, lists, turns
 
 
-def paragraph_starts(text: str) -> list[int]:
+def _paragraph_starts(text: str) -> list[int]:
     """The start of every paragraph but the first."""
     starts = []
     for start, end in pairwise([0, *(gap.end() for gap in _PARAGRAPH_END.finditer(text)), len(text)]):
@@ -39,7 +39,7 @@ def _is_wrapped(paragraph: str) -> bool:
 
 
 def _blocks(text: str, marks: Sequence[Mark], labels: Mapping[int, str] | None) -> Iterator[str]:
-    cuts = outside_marks(paragraph_starts(text), marks)
+    cuts = outside_marks(_paragraph_starts(text), marks)
     paragraphs, block_start = [], 0
     for (start, end), marked in zip(pairwise([0, *cuts, len(text)]), mark_up(text, marks, cuts, labels), strict=True):
         wrapped = ' class="sc-wrapped"' * _is_wrapped(text[start:end])

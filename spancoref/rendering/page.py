@@ -103,3 +103,8 @@ def show(text: str, result: Result) -> View:
     if any(text[mention["start"] : mention["end"]] != mention["text"] for mention in result["mentions"]):
         raise ValueError("This result is not of this text: its mentions stand elsewhere.")
     return View(Reading("", text, result, result.get("edits")).render())
+
+
+def show_rewritten(text: str, result: Result) -> View:
+    """Display only the rewritten text of `result = model.predict(text, rewrite=True)`."""
+    return View(render_rewritten(text, result["edits"]))

@@ -6,7 +6,7 @@ from ..linking.results import Result
 from .entities import Entity, ranked_entities, render_entities
 from .layout import LONG_TEXT, render_bar, render_marked
 from .marks import Mark, counted, escape, shorten
-from .cast import render_network
+from .cast import render_cast
 
 DOUBTFUL = 0.6  # the confidence below which a mention or a speaker is drawn with a question mark
 _DRAWER_BUTTON = '<button type="button" class="sc-open" aria-haspopup="true">Entities</button>'
@@ -56,6 +56,6 @@ def render_reader(text: str, result: Result) -> str:
         + f'</div><div class="sc-side" style="--rows:{len(entities)}" popover role="group" aria-label="Entities">'
         '<button type="button" class="sc-close" aria-label="Close the list"></button>'
         + render_entities(entities, len(text))
-        + (render_network(text, entities) if is_long else "")
+        + (render_cast(text, entities) if is_long else "")
         + "</div></div>"
     )
