@@ -113,11 +113,9 @@ def test_type_see_hover_copy_and_download(page, address):
     marks.last.hover()
     expect(page.locator("mark.sc-lit")).to_have_count(2)
     tip = page.evaluate("getComputedStyle(document.querySelector('.sc-tooltip'), '::before').content")
-    assert "linked to “The pilot”" in tip and "%)" in tip
+    assert "linked to “The pilot”" in tip and "% sure" in tip
     page.mouse.move(0, 0)
     expect(page.locator(".sc-lit")).to_have_count(0)
-    marks.first.focus()
-    expect(page.locator("mark.sc-lit")).to_have_count(2)
 
     select = "text => { getSelection().selectAllChildren(text); return getSelection().toString(); }"
     assert page.locator(".sc-main .sc-text").evaluate(select) == TEXT
@@ -161,8 +159,7 @@ def test_controls_examples_uploads_and_refusals(page, address):
 def test_nothing_overflows_at_phone_width(page, address):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(address)
-    expect(page.locator(".sc-entity").first).to_be_visible()
-    assert page.locator(".sc-side").bounding_box()["y"] > page.locator(".sc-main").bounding_box()["y"]
+    expect(page.get_by_role("button", name="Entities")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 

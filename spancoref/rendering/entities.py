@@ -1,5 +1,6 @@
 """A result's entities, the commonest first, and the list that shows them."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ from ..linking.results import Result
 from .marks import counted, entity_attributes, escape, shorten
 
 _STRIP_CELLS = 100
-_FIRST_ROWS = 100  # the others are hidden until they are searched for or asked for
+_FIRST_ROWS = 100  # the page's script makes the others' rows when they are needed: a book has tens of thousands
 _LEADING = 12  # about as many colours as anyone can tell apart
 
 
@@ -24,6 +25,10 @@ class Entity:
     @property
     def attributes(self) -> str:
         return entity_attributes(self.id, self.rank)
+
+    @property
+    def about(self) -> str:
+        return " · ".join(filter(None, [self.type, ", ".join(map(shorten, self.aliases))]))
 
     @property
     def classes(self) -> str:
@@ -50,10 +55,11 @@ def render_entities(entities: Sequence[Entity], length: int) -> str:
     if not entities:
         return '<p class="sc-note">No entities found.</p>'
     search = f"Search {counted(len(entities), 'entity', 'entities')}"
+    rarer = json.dumps([[e.id, e.name, e.about] for e in entities[_FIRST_ROWS:]], ensure_ascii=False)
     return (
         f'<input type="search" class="sc-search" autocomplete="off" placeholder="{search}" aria-label="{search}">'
-        f'<div class="sc-list" data-rows="{_FIRST_ROWS}"><ol class="sc-entities">'
-        f"{''.join(_row(entity, length) for entity in entities)}</ol>"
+        f'<div class="sc-list"><div class="sc-rarer" hidden>{escape(rarer)}</div><ol class="sc-entities">'
+        f"{''.join(_row(entity, length) for entity in entities[:_FIRST_ROWS])}</ol>"
         f'<button type="button" class="sc-more"{" hidden" * (len(entities) <= _FIRST_ROWS)}>Show more</button>'
         '<p class="sc-note" hidden>No name, alias or type matches.</p></div>'
     )
@@ -61,13 +67,12 @@ def render_entities(entities: Sequence[Entity], length: int) -> str:
 
 def _row(entity: Entity, length: int) -> str:
     cells = sorted({mention["start"] * _STRIP_CELLS // length for mention in entity.mentions})
-    about = " · ".join(filter(None, [entity.type, ", ".join(map(shorten, entity.aliases))]))
     return (
-        f'<li{" hidden" * (entity.rank >= _FIRST_ROWS)}><button type="button" class="sc-entity{entity.classes}" '
+        f'<li><button type="button" class="sc-entity{entity.classes}" '
         f'{entity.attributes} tabindex="{-1 if entity.rank else 0}">'
         f'<span class="sc-name" dir="auto">{escape(entity.name)}</span> '
         f'<span class="sc-count">{len(entity.mentions):,}</span> '
-        + f'<span class="sc-about">{escape(about)}</span>' * bool(about)
-        + f'<svg class="sc-strip" viewBox="0 0 {_STRIP_CELLS} 1" preserveAspectRatio="none" aria-hidden="true">'
+        f'<span class="sc-about">{escape(entity.about)}</span>'
+        f'<svg class="sc-strip" viewBox="0 0 {_STRIP_CELLS} 1" preserveAspectRatio="none" aria-hidden="true">'
         f'<path d="{"".join(f"M{cell} 0h1v1h-1z" for cell in cells)}"/></svg></button></li>'
     )

@@ -10,7 +10,7 @@ from ..linking.results import Result
 from .layout import LONG_TEXT
 from .marks import counted, escape, shorten
 from .reader import render_reader
-from .rewritten import render_rewritten
+from .rewritten import Left, render_rewritten
 
 
 def read_assets(*names: str) -> str:
@@ -45,6 +45,7 @@ class Reading:
     text: str
     result: Result
     edits: Sequence[Edit] | None = None
+    left: Sequence[Left] = ()
 
     def render(self) -> str:
         reader = render_reader(self.text, self.result)
@@ -53,7 +54,7 @@ class Reading:
         is_long = len(self.text) >= LONG_TEXT
         rewritten = (
             f'<details class="sc-fold"{" open" * (not is_long)}><summary>With pronouns replaced</summary>'
-            f"{render_rewritten(self.text, self.edits)}</details>"
+            f"{render_rewritten(self.text, self.edits, self.left)}</details>"
         )
         return rewritten + reader if is_long else reader + rewritten  # nobody would look behind a book
 
@@ -102,9 +103,9 @@ def show(text: str, result: Result) -> View:
     """Display `result = model.predict(text)`, as the last expression of a notebook cell."""
     if any(text[mention["start"] : mention["end"]] != mention["text"] for mention in result["mentions"]):
         raise ValueError("This result is not of this text: its mentions stand elsewhere.")
-    return View(Reading("", text, result, result.get("edits")).render())
+    return View(Reading("", text, result, result.get("edits"), result.get("left", ())).render())
 
 
 def show_rewritten(text: str, result: Result) -> View:
     """Display only the rewritten text of `result = model.predict(text, rewrite=True)`."""
-    return View(render_rewritten(text, result["edits"]))
+    return View(render_rewritten(text, result["edits"], result.get("left", ())))

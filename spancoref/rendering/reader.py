@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ..linking.results import Result
+from .cast import render_cast
 from .entities import Entity, ranked_entities, render_entities
 from .layout import LONG_TEXT, render_bar, render_marked
 from .marks import Mark, counted, escape, shorten
-from .cast import render_cast
 
 DOUBTFUL = 0.6  # the confidence below which a mention or a speaker is drawn with a question mark
 _DRAWER_BUTTON = '<button type="button" class="sc-open" aria-haspopup="true">Entities</button>'

@@ -2,108 +2,135 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import mean
 
-from coref_metric.coref_scores import METRICS, count_document, summarise
+from coref_metric.coref_scores import METRICS, Counts, summarise
 
 from ..data import Document
-from ..english.phrases import describe
-from ..linking.resolution import ResolvedMention
-from ..linking.results import build_result
-from ..scoring.error_analysis import (
-    DISTANCES,
-    ERROR_KINDS,
-    MENTION_TYPES,
-    RESAMPLES,
-    Error,
-    bootstrap_intervals,
-    find_errors,
-)
-from .marks import escape, render_text
-from .page import PAGE_END, page_start
+from ..scoring.error_analysis import EXTRA, MERGED, MISSED, SPLIT, Error, find_errors
+from ..scoring.matching import Scored, as_scored
+from ..scoring.scores import count_documents
+from ..scoring.significance import NO_INTERVAL, RESAMPLES, bootstrap_intervals
+from .aligned import Column, Flag, entity_names, render_aligned
+from .charts import render_charts
+from .marks import escape, shorten
+from .page import PAGE_END, page_start, read_assets
 
-_STYLE = (Path(__file__).parent / "report.css").read_text(encoding="utf-8")
-_COLUMNS = ("precision", "recall", "f1")
+_COLUMNS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_LABELS = {
+    "mention": "Mentions",
+    "muc": "MUC",
+    "b_cubed": "B³",
+    "ceaf_e": "CEAF-e",
+    "ceaf_m": "CEAF-m",
+    "lea": "LEA",
+    "blanc": "BLANC",
+    "conll_f1": "CoNLL F1",
+    "conll_f1_no_singletons": "CoNLL F1 without singletons",
+}
+_WRONG_LINK = "wrong link"
+
+
+def report_start(title: str, settings: Mapping[str, str] | None = None) -> str:
+    """The head of a page about a corpus, with the `settings` that its figures depend on."""
+    listed = "".join(f"<div><dt>{escape(k)}</dt><dd>{escape(v)}</dd></div>" for k, v in (settings or {}).items())
+    start = page_start(title, read_assets("report.css"), read_assets("cases.js"))
+    return start + f'<dl class="settings">{listed}</dl>' * bool(listed)
+
+
+def fold(summary: str, body: str, is_open: bool = False) -> str:
+    """One document of such a page. Both arguments are HTML."""
+    return f'<details class="document"{" open" * is_open}><summary>{summary}</summary>{body}</details>\n'
 
 
 def render_report(
-    title: str, key: Sequence[Document], response: Sequence[Document], keep_singletons: bool = True
+    title: str,
+    key: Sequence[Document],
+    response: Sequence[Document],
+    keep_singletons: bool = True,
+    match: str = "exact",
+    settings: Mapping[str, str] | None = None,
 ) -> Iterator[str]:
     pairs = list(zip(key, response, strict=True))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # scoring has already reported any repeated spans
-        counts = [count_document(gold.clusters, ours.clusters, ours.links, keep_singletons) for gold, ours in pairs]
-    if not keep_singletons:
-        pairs = [(_without_singletons(gold), _without_singletons(ours)) for gold, ours in pairs]
-    errors = [find_errors(gold, ours) for gold, ours in pairs]
+        counts = count_documents(key, response, keep_singletons, match)
+    errors = [find_errors(gold, predicted, keep_singletons, match) for gold, predicted in pairs]
 
-    yield page_start(title, _STYLE)
-    yield f"<h1>{escape(title)}</h1><h2>Scores</h2>"
-    yield f"<p>In percent, with 95% intervals from {RESAMPLES:,} bootstrap samples of the {len(pairs):,} documents.</p>"
-    yield _score_tables(summarise(counts), bootstrap_intervals(counts))
-    yield _charts([error for found in errors for error in found])
-    yield "<h2>Documents, worst first</h2>"
-    scores = [summarise([document])["conll_f1"] for document in counts]
+    yield report_start(title, settings)
+    yield _scores(counts)
+    yield render_charts([error for found in errors for error in found])
+    yield (
+        "<h2>Documents, worst first</h2><p>By CoNLL F1, less any metric that has nothing to count in the document. "
+        "A link between two gold entities that an earlier merge has already joined is marked as a wrong link.</p>"
+    )
+    scores = [_document_score(document) for document in counts]
     for rank, index in enumerate(sorted(range(len(pairs)), key=scores.__getitem__)):
-        gold, ours = pairs[index]
-        tally = ", ".join(f"{kind}: {count}" for kind, count in Counter(e.kind for e in errors[index]).most_common())
-        yield (
-            f"<details{' open' * (rank == 0)}><summary><b>{scores[index]:.1f}</b> {escape(gold.id)} "
-            f'<small>{tally or "no errors"}</small></summary><div class="pair">'
-            f"{_side('Gold', gold)}{_side('Predicted', ours)}</div></details>\n"
-        )
+        gold, predicted = pairs[index]
+        columns = _columns(as_scored(gold, predicted, keep_singletons, match), errors[index])
+        kinds = Counter(flag.kind for column in columns for flag in column.flags)
+        tally = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.most_common()) or "no errors"
+        summary = f'<b>{scores[index]:.1f}</b> <span class="id">{escape(gold.id)}</span> <small>{tally}</small>'
+        yield fold(summary, render_aligned(columns), rank == 0)
     yield PAGE_END
 
 
-def _without_singletons(document: Document) -> Document:
-    return replace(document, clusters=[cluster for cluster in document.clusters if len(cluster) > 1])
+def _document_score(counts: Counts) -> float:
+    """The scorer gives 0 where there is nothing to count, such as MUC for a document that rightly has no links."""
+    scores = summarise([counts])
+    counting = [m for m in ("muc", "b_cubed", "ceaf_e") if counts[f"{m}_key"] or counts[f"{m}_response"]]
+    return mean(scores[f"{metric}_f1"] for metric in counting) if counting else 100.0
 
 
-def _score_tables(scores: dict[str, float], intervals: dict[str, tuple[float, float]]) -> str:
-    def cell(name: str) -> str:
-        return f"<td>{scores[name]:.2f} <small>{intervals[name][0]:.1f}–{intervals[name][1]:.1f}</small></td>"
+def _scores(counts: Sequence[Counts]) -> str:
+    scores, intervals = summarise(counts), bootstrap_intervals(counts)
 
-    singles = "".join(f"<tr><th>{name}</th>{cell(name)}</tr>" for name in scores if not name.startswith(METRICS))
-    header = "<tr><th></th>" + "".join(f"<th>{column}</th>" for column in _COLUMNS) + "</tr>"
-    rows = "".join(f"<tr><th>{m}</th>{''.join(cell(f'{m}_{column}') for column in _COLUMNS)}</tr>" for m in METRICS)
-    return f'<div class="row"><table>{singles}</table><table>{header}{rows}</table></div>'
+    def row(name: str, keys: Sequence[str]) -> str:
+        cells = (
+            f"<td>{scores[key]:.2f}"
+            + (" <small>{:.1f}–{:.1f}</small>".format(*intervals[key]) if intervals else "")
+            + "</td>"
+            for key in keys
+        )
+        return f'<tr><th scope="row">{_LABELS.get(name, name.replace("_", " ").capitalize())}</th>{"".join(cells)}</tr>'
 
-
-def _charts(errors: list[Error]) -> str:
-    legend = "".join(f'<span><i class="kind-{number}"></i>{kind}</span>' for number, kind in enumerate(ERROR_KINDS))
+    sampled = f"The 95% intervals are from {RESAMPLES:,} bootstrap samples of the {len(counts):,} documents."
+    singles = "".join(row(name, [name]) for name in scores if not name.startswith(METRICS))
+    header = "".join(f'<th scope="col">{label}</th>' for label in ["Metric", *_COLUMNS.values()])
+    rows = "".join(row(metric, [f"{metric}_{column}" for column in _COLUMNS]) for metric in METRICS)
     return (
-        "<h2>Errors</h2><p>A gold entity that lies in several predicted clusters counts one split for each further "
-        "piece, at the mention that starts it; a merge is the reverse. Distance is back to the previous mention "
-        f'of the same cluster.</p><p class="legend">{legend}</p><div class="row">'
-        + _chart("By kind", ERROR_KINDS, Counter((error.kind, error.kind) for error in errors))
-        + _chart("By mention type", MENTION_TYPES, Counter((error.mention_type, error.kind) for error in errors))
-        + _chart("By distance", DISTANCES, Counter((error.distance, error.kind) for error in errors))
-        + "</div>"
+        f"<h2>Scores</h2><p>In percent. {sampled if intervals else escape(NO_INTERVAL)}</p>"
+        f'<div class="row"><table>{singles}</table><table><tr>{header}</tr>{rows}</table></div>'
     )
 
 
-def _chart(title: str, groups: Sequence[str], counts: Counter[tuple[str, str]]) -> str:
-    totals = {group: sum(counts[group, kind] for kind in ERROR_KINDS) for group in groups}
-    rows = []
-    for group, total in totals.items():
-        bars = "".join(
-            f'<i class="kind-{number}" style="width:{counts[group, kind] / max(totals.values()):.1%}" '
-            f'title="{kind}: {counts[group, kind]}"></i>'
-            for number, kind in enumerate(ERROR_KINDS)
-            if counts[group, kind]
-        )
-        rows.append(f'<span>{group}</span><span class="bar">{bars}</span><span class="total">{total}</span>')
-    return f'<figure><figcaption>{title}</figcaption><div class="chart">{"".join(rows)}</div></figure>'
+def _columns(scored: Scored, errors: Sequence[Error]) -> list[Column]:
+    """What the prediction lacks is flagged on the gold side, and what it adds on its own."""
+    passage = scored.gold.located_passage()
+    gold_names, predicted_names = (entity_names(side, passage) for side in (scored.gold, scored.predicted))
 
+    def flag(error: Error) -> Flag:
+        span = error.span
+        if error.kind == MISSED:
+            note = f"a mention of “{gold_names[span]}” that the prediction lacks"
+        elif error.kind == SPLIT:
+            note = f"is “{gold_names[span]}”, but the prediction parts it from the earlier mentions"
+        elif error.kind == EXTRA:
+            note = f"predicted as “{predicted_names[span]}”, but no gold mention"
+        else:
+            note = f"predicted as “{predicted_names[span]}”, but is another entity, “{gold_names[scored.pairs[span]]}”"
+        return Flag(span, error.kind, note, (error.mention_type, error.distance))
 
-def _side(heading: str, document: Document) -> str:
-    antecedents = dict(document.links or ())
-    entity_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
-    passage = document.located_passage()
-    resolution = [
-        ResolvedMention.of(describe(passage, s), 1.0, entity_of[s], antecedents.get(s)) for s in sorted(entity_of)
+    lacking = [flag(error) for error in errors if error.kind in (MISSED, SPLIT)]
+    added = {error.span: flag(error) for error in errors if error.kind in (EXTRA, MERGED)}
+    gold_entity = scored.gold.entity_of
+    for mention, antecedent in scored.predicted.links or ():
+        own, other = scored.pairs.get(mention), scored.pairs.get(antecedent)
+        if own and other and gold_entity[own] != gold_entity[other]:
+            note = f"is “{gold_names[own]}”, but linked to “{shorten(passage.slice(antecedent))}”"
+            added.setdefault(mention, Flag(mention, _WRONG_LINK, note))
+    return [
+        Column("Gold", scored.gold, lacking),
+        Column("Predicted", scored.predicted, [*added.values()], scored.pairs),
     ]
-    marked = render_text(passage.text, build_result(passage, resolution))
-    return f'<section class="sc-view"><h3>{heading}</h3>{marked}</section>'

@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -5,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spancoref
-from coref_metric.coref_scores import count_document
 from spancoref.data import Document
-from spancoref.rendering.marks import render_text
+from spancoref.rendering import show_rewritten
+from spancoref.rendering.layout import render_marked
 from spancoref.rendering.report import render_report
-from spancoref.scoring.error_analysis import bootstrap_intervals, find_errors
 
 
 class Page(HTMLParser):
@@ -50,7 +50,8 @@ def test_nested_and_crossing_mentions_mark_exactly_their_text_which_appears_once
     span = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted).map(tuple)
     spans = data.draw(st.lists(span, unique=True, max_size=8))
     clusters = [cluster for cluster in (spans[::2], spans[1::2]) if cluster]
-    page = Page(render_text(text, result_of(text, clusters)))
+    html = spancoref.show(text, result_of(text, clusters)).html
+    page = Page(html[html.index('<div class="sc-text') : html.index('<div class="sc-side')])
     assert (page.text, page.open) == (text, [])
     assert page.marked == {(s, e, n): text[s:e] for n, cluster in enumerate(clusters) for s, e in cluster}
 
@@ -65,28 +66,32 @@ def test_users_text_stays_text_in_a_notebook_and_in_a_report():
         spancoref.show("another text", result_of(text, [[(0, 13)]]))
 
 
-SENTENCES = [["Ann", "met", "the", "cook"], ["She", "fed", "him"], ["Rain", "fell"], ["Ann", "ran"]]
-GOLD = Document("poor", SENTENCES, [[(0, 0), (4, 4), (9, 9)], [(2, 3), (6, 6)]])
-PREDICTED = Document("poor", SENTENCES, [[(0, 0), (4, 4), (6, 6)], [(7, 7)], [(9, 9)]])
+@pytest.mark.parametrize(
+    ("paragraph", "flows"),
+    [
+        ("It was late in the autumn when the carrier brought the first of\nthe letters.", True),
+        ("It was late in the autumn when the carrier brought the first of\r\nthe letters.", True),
+        ("The wind is up,\nthe boats are in", False),
+        ("Ann: did you get the parcel that I sent you on Monday or not\nBob: yes", False),
+        ("- a parcel that the carrier brought on the first Monday of May\n- a letter", False),
+        ("for parcel in carrier.parcels(since=monday, until=friday):\n    open(parcel)", False),
+    ],
+)
+def test_only_lines_that_were_broken_at_a_fixed_width_flow(paragraph, flows):
+    assert ("sc-wrapped" in render_marked(paragraph, [], "Text")) == flows
 
 
-def test_errors_are_sorted_by_kind_type_and_distance():
-    assert {(e.kind, e.span, e.mention_type, e.distance) for e in find_errors(GOLD, PREDICTED)} == {
-        ("missed mention", (2, 3), "other phrase", "first mention"),
-        ("extra mention", (7, 7), "name", "first mention"),
-        ("split entity", (9, 9), "name", "2–3 sentences"),
-        ("merged entity", (6, 6), "pronoun", "same sentence"),
-    }
-    assert find_errors(GOLD, GOLD) == []
-
-
-def test_bootstrap_intervals_match_the_binomial():
-    hit, miss = count_document([[(0, 0)]], [[(0, 0)]]), count_document([[(0, 0)]], [])
-    # 50 of 100: the normal approximation gives 50 ± 1.96 × 5.
-    assert bootstrap_intervals([hit, miss] * 50)["mention_recall"] == pytest.approx((40.2, 59.8), abs=1.5)
-
-
-def test_the_report_lists_the_worst_document_first():
-    good = Document("good", SENTENCES, GOLD.clusters)
-    text = Page("".join(render_report("Report", [good, GOLD], [good, PREDICTED]))).text
-    assert text.index(" poor ") < text.index("missed mention: 1") < text.index("100.0 good no errors")
+def test_replaced_and_left_pronouns_are_marked_where_they_stand_in_the_rewritten_text():
+    edits = [
+        {"start": 0, "end": 3, "original": "She", "replacement": "Annabel"},
+        {"start": 15, "end": 18, "original": "him", "replacement": "Al"},
+    ]
+    left = [{"start": start, "end": start + 2, "text": "it", "reason": "no name"} for start in (9, 23)]
+    html = show_rewritten("She gave it to him for it.", {"edits": edits, "left": left}).html
+    assert re.findall(r'data-tip="(.*?)">(.*?)<', html) == [
+        ("was “She”", "Annabel"),
+        ("left as it is: no name", "it"),
+        ("was “him”", "Al"),
+        ("left as it is: no name", "it"),
+    ]
+    assert "Annabel gave it to Al for it.Left, no name: “it” ×2" in Page(html).text

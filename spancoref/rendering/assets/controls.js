@@ -59,8 +59,8 @@ function press(tour, key, target) {
     tour.release();
   } else if (inSearch) {
     if (key !== "ArrowDown" && key !== "Enter") return false;
-    tour.list.focus(tour.list.shown[0]);
-    if (key === "Enter") tour.list.shown[0]?.click();
+    tour.list.focus(tour.list.shown[0]?.row);
+    if (key === "Enter") tour.list.shown[0]?.row.click();
   } else if (key in STEPS) tour.step(STEPS[key]);
   else if (inList && (key === "ArrowDown" || key === "ArrowUp")) tour.list.moveFocus(target, key === "ArrowUp" ? -1 : 1);
   else if (inText && (key === "Home" || key === "End")) tour.go(tour.stops.at(key === "Home" ? 0 : -1));

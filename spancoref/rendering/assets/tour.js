@@ -1,5 +1,6 @@
 // A view's tour: the marks that previous and next go through. They are the bar's own, or those of a pinned entity.
 
+const SETTLING_FRAMES = 4; // after a jump, in which the blocks around a mark are drawn and get their true heights
 const tours = new WeakMap();
 let lastTour; // takes the keys while nothing has the focus
 
@@ -37,8 +38,8 @@ class Tour {
     }
     this.ownStops = this.stops = firstPieces(this.text.querySelectorAll(this.bar.dataset.stops));
     this.pinned = [];
-    this.list = view.querySelector(".sc-list") && new EntityList(view);
-    this.drawStrip();
+    this.list = view.querySelector(".sc-list") && new EntityList(this);
+    this.release();
   }
 
   part(selector) {
@@ -49,12 +50,12 @@ class Tour {
   pin(member) {
     const cluster = member.dataset.cluster;
     const columnOf = (element) => element.closest("[data-column]")?.dataset.column;
+    this.list?.choose(cluster);
     const members = this.members.get(cluster);
     const marks = members.filter((other) => other.matches(".sc-mention") && columnOf(other) === columnOf(member));
     const lines = this.view.querySelectorAll(`[data-between~="${cluster}"]`);
     this.follow(firstPieces(marks), [...members, ...lines], marks[0].dataset.tip.split("\n")[0]);
     this.view.style.setProperty("--pinned-hue", member.style.getPropertyValue("--hue"));
-    this.list?.choose(members.find((other) => other.matches(".sc-entity")));
   }
 
   release() {
@@ -71,21 +72,22 @@ class Tour {
     this.part(".sc-release").hidden = !pinned.length;
     this.part(".sc-title").textContent = title;
     if (!stops.includes(this.current)) this.setCurrent(undefined);
-    this.drawStrip();
+    const everyMention = stops === this.ownStops && this.list; // which would only fill the strip
+    this.drawStrip(this.part("svg"), everyMention ? [] : stops);
   }
 
-  drawStrip() {
-    const everyMention = this.stops === this.ownStops && this.list; // which would only fill it
-    const cells = new Set(everyMention ? [] : this.stops.map((stop) => this.cellOf(stop)));
-    this.part("path").setAttribute("d", [...cells].map((cell) => `M${cell} 0h1v1h-1z`).join(""));
+  drawStrip(strip, marks) {
+    const cells = new Set(marks.map((mark) => this.cellOf(mark, strip)));
+    strip.querySelector("path").setAttribute("d", [...cells].map((cell) => `M${cell} 0h1v1h-1z`).join(""));
   }
 
-  cellOf(mark) {
-    return Math.floor((startOf(mark) / this.length) * this.part("svg").viewBox.baseVal.width);
+  cellOf(mark, strip = this.part("svg")) {
+    return Math.floor((startOf(mark) / this.length) * strip.viewBox.baseVal.width);
   }
 
   setCurrent(mark) {
     [this.current] = moveClass("sc-current", this.current ? [this.current] : [], mark ? [mark] : []);
+    this.drawn = moveClass("sc-drawn", this.drawn ?? [], mark ? [mark.closest(".sc-block")] : []);
   }
 
   describe() {
@@ -104,9 +106,7 @@ class Tour {
     lastTour = this;
     this.setCurrent(mark);
     this.describe();
-    this.reveal();
-    // The blocks around it get their true heights only once they are drawn.
-    requestAnimationFrame(() => requestAnimationFrame(() => this.reveal()));
+    this.reveal(SETTLING_FRAMES);
   }
 
   step(by) {
@@ -131,8 +131,9 @@ class Tour {
   }
 
   /** Scrolls only if the mark can't be seen, so that the text holds still under a click. */
-  reveal() {
+  reveal(frames) {
     if (!this.current) return;
+    if (frames) requestAnimationFrame(() => this.reveal(frames - 1));
     const boxed = getComputedStyle(this.text).overflowY === "auto";
     const frame = this.text.getBoundingClientRect();
     const [top, bottom] = boxed ? [frame.top, frame.bottom] : [this.bar.offsetHeight, innerHeight];
