@@ -1,107 +1,134 @@
 """Read what `spancoref resolve` is given, one text at a time, and resolve it in chunks."""
 
+import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..data import Document, jsonlines, read_documents
 from ..data.corpus import format_of
-from ..data.files import STANDARD_STREAM, check_text, raw_lines, read_text
+from ..data.files import read_text
+from ..data.records import read_records
+from ..data.row import Row, listed
 from ..errors import InputError
 from ..text.inputs import MAX_CHARACTERS, check_length
 from ..text.words import split_text
+from .sources import Source
 
 _CHUNK_CHARACTERS = 100_000  # enough to sort into even batches, and little to lose in an interruption
 _CHUNK_JOBS = 512
+_JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 @dataclass(frozen=True)
 class Job:
     document: Document
-    record: dict[str, Any] | None = None  # the jsonlines record, whose fields the output keeps
+    record: dict[str, Any] | None = None  # whose fields the output keeps
 
 
-_Item = TypeVar("_Item", bound=Job | None)
+# Splitting a text is the costly part of reading, so it waits until the job is known to be this process's, and not done.
+_Entry = Callable[[], Job] | InputError
 
 
 class JobReader:
-    """Texts from plain files, jsonlines records and corpus files. A bad record is reported and passed over."""
+    """Texts from plain files, records and corpus files. A bad record, or a bad file among several, is passed over."""
 
-    def __init__(self, files: Sequence[Path], text: str | None, text_field: str | None) -> None:
-        for file in files:
-            if file != STANDARD_STREAM and not file.exists():
-                raise InputError("no such file", file)
+    def __init__(self, sources: Sequence[Source], text: str | None, text_field: str | None) -> None:
+        self.sources = sources
         self.text = text
         self.text_field = text_field
-        self.files = [inner for file in files for inner in self._expand(file)]
-        self.bad_records = 0
+        self.has_records = any(source.holds_records for source in sources)
+        self._has_several_files = len(sources) + (text is not None) > 1 or any(s.in_folder for s in sources)
+        self.is_one_text = not (self._has_several_files or self.has_records or any(format_of(s.path) for s in sources))
 
-    @staticmethod
-    def _expand(path: Path) -> list[Path]:
-        if not path.is_dir():
-            return [path]
-        files = [file for file in sorted(path.rglob("*")) if file.is_file()]
-        return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+    def check_headers(self) -> None:
+        """Refuse a named table without the text's column now, and not after hours of the files before it."""
+        for source in self.sources:
+            if source.holds_records and not source.in_folder and source.path.is_file():
+                with (
+                    warnings.catch_warnings(action="ignore"),
+                    closing(read_records(source.path, self.text_field)) as rows,
+                ):
+                    next(rows, None)
 
-    def holds_records(self, file: Path) -> bool:
-        return format_of(file) == "jsonlines" or (self.text_field is not None and format_of(file) is None)
+    def jobs(self, first: int = 0, step: int = 1) -> Iterator[Job | None]:
+        """Every `step`-th job from the `first`. One that is bad is reported, and comes as None."""
+        for entry in islice(self._entries(), first, None, step):
+            try:
+                if isinstance(entry, InputError):
+                    raise entry
+                job = entry()
+            except InputError as error:
+                if self.is_one_text:
+                    raise
+                print(f"skipped: {error}", file=sys.stderr)
+                job = None
+            yield job
 
-    def __iter__(self) -> Iterator[Job]:
+    def _entries(self) -> Iterator[_Entry]:
         if self.text is not None:
-            yield Job(text_document("text", self.text, "--text"))
-        for file in self.files:
-            if self.holds_records(file):
-                yield from filter(None, (self.parse_record(file, *line) for line in self.record_lines(file)))
-            elif format_of(file):
-                yield from map(Job, read_documents(file))
-            elif file.is_file() and file.stat().st_size > 4 * MAX_CHARACTERS:  # too long in any script
-                raise InputError(
-                    f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it into parts", file
-                )
-            else:
-                yield Job(text_document("stdin" if file == STANDARD_STREAM else file.name, read_text(file), file))
+            yield partial(_text_job, "text", self.text, "--text")
+        for source in self.sources:
+            try:
+                yield from self._entries_of(source)
+            except (InputError, PermissionError) as error:
+                if not self._has_several_files:
+                    raise
+                yield error if isinstance(error, InputError) else InputError(str(error.strerror), source.path)
 
-    @staticmethod
-    def record_lines(file: Path) -> Iterator[tuple[int, str]]:
-        return ((number, line) for number, line in raw_lines(file) if line.strip())
+    def _entries_of(self, source: Source) -> Iterator[_Entry]:
+        if source.holds_records:
+            for row in read_records(source.path, self.text_field):
+                yield row if isinstance(row, InputError) else partial(self._record_job, row, source)
+        elif format_of(source.path):
+            yield from (partial(Job, document) for document in read_documents(source.path))
+        else:
+            text = read_text(source.path, MAX_CHARACTERS)
+            if _JSON_OBJECT.match(text):
+                advice = "looks like JSON, but is read as one text. To read records, name their --text-field."
+                warnings.warn(f"{source.name} {advice}", stacklevel=1)
+            yield partial(_text_job, source.name, text, source.path)
 
-    def parse_record(self, file: Path, number: int, line: str) -> Job | None:
-        try:
-            record = jsonlines.parse_object(check_text(line, file, number).removeprefix("\ufeff"), file, number)
-            return Job(record_document(record, self.text_field, str(file), number), record)
-        except InputError as error:
-            self.bad_records += 1
-            print(f"skipped: {error}", file=sys.stderr)
-            return None
+    def _record_job(self, row: Row, source: Source) -> Job:
+        """The record's text; or its words, if it has them and no text field is named."""
+        record, field = row.fields, row.text_column or self.text_field
+        id = jsonlines.record_id({"doc_id": f"{source.stem}-{row.number}", **record}, str(source.path), row.number)
+        if field is None and any(isinstance(record.get(key), list) for key in ("sentences", "tokens")):
+            document = next(jsonlines.from_records([(row.number, {**record, "clusters": None})], str(source.path)))
+            _check_length(len(document.passage().text), row.place)
+            return Job(replace(document, id=id), record)
+        text = record.get(field or "text")
+        if text is None and row.text_column:  # an empty cell, as the same table has it in CSV
+            text = ""
+        if not isinstance(text, str):
+            cause = f"no string in the field {field or 'text'!r}; --text-field names another of {listed(record)}"
+            raise InputError(cause, row.place)
+        return replace(_text_job(id, text, row.place), record=record)
 
 
-def text_document(id: str, text: str, place: object, line: int | None = None) -> Document:
+def _text_job(id: str, text: str, place: object) -> Job:
+    _check_length(len(text), place)
+    return Job(Document.from_passage(id, split_text(text), [], annotated=False))
+
+
+def _check_length(characters: int, place: object) -> None:
     try:
-        check_length(len(text))
+        check_length(characters)
     except ValueError as error:
-        raise InputError(str(error), place, line) from error
-    return Document.from_passage(id, split_text(text), [], annotated=False)
+        raise InputError(str(error), place) from error
 
 
-def record_document(record: dict[str, Any], text_field: str | None, path: str, line: int) -> Document:
-    """The record's text; or its words, if it has them and no text field is named."""
-    if text_field is None and jsonlines.has_words(record):
-        return next(jsonlines.from_records([(line, {**record, "clusters": None})], path))
-    text = record.get(text_field or "text")
-    if not isinstance(text, str):
-        raise InputError(f"no string in the field {text_field or 'text'!r}; --text-field names another", path, line)
-    return text_document(jsonlines.record_id(record, path, line), text, path, line)
-
-
-def _in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
-    chunk: list[_Item] = []
+def _in_chunks(jobs: Iterable[Job | None]) -> Iterator[list[Job | None]]:
+    chunk: list[Job | None] = []
     size = 0
     for job in jobs:
         chunk.append(job)
-        size += sum(map(len, job.document.words)) if isinstance(job, Job) else 0
+        size += sum(map(len, job.document.words)) if job else 0
         if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_JOBS:
             yield chunk
             chunk, size = [], 0
@@ -109,7 +136,7 @@ def _in_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
         yield chunk
 
 
-def started_chunks(jobs: Iterable[_Item]) -> Iterator[list[_Item]]:
+def started_chunks(jobs: Iterable[Job | None]) -> Iterator[list[Job | None]]:
     """The chunks with the first one read, so that bad input is refused before the model loads."""
     chunks = _in_chunks(jobs)
     return chain(list(islice(chunks, 1)), chunks)

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 Model = Annotated[
-    str | None, Option(help="A checkpoint or adapter folder, a Hub id, fast or rules. Default: the bundled model.")
+    str | None,
+    Option(help="A checkpoint or adapter folder, a Hub id, fast, large or rules. Default: the bundled model."),
 ]
 Scheme = Annotated[str | None, Option(help="The annotation rules to follow: gum (default), litbank or ontonotes.")]
 Device = Annotated[str | None, Option(help="A PyTorch device such as cpu or cuda:0. Default: a GPU if there is one.")]

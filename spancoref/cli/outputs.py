@@ -1,43 +1,49 @@
-"""The output formats of `spancoref resolve`."""
+"""Resolve jobs, and turn them into records, rows of tables, or text."""
 
-import json
+import os
+import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from enum import StrEnum
+from functools import cached_property
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
-from ..data.corpus import SERIALISERS, format_of
-from ..data.files import format_suffix
-from ..data.jsonlines import dump_object
+from ..data.corpus import SERIALISERS
+from ..data.files import STANDARD_STREAM, write_whole
+from ..data.record_writers import Layout
+from ..data.row import Record
 from ..english.rewriting import Edit, apply_edits
 from ..linking.resolution import Resolution, drop_singletons
 from ..linking.resolver import Resolver
 from ..linking.results import Result, build_result
 from ..rendering.marks import escape, render_result
 from ..rendering.page import PAGE_END, page_start
+from ..rendering.tables import COLUMNS, csv_header, csv_lines, tables
 from ..rendering.terminal import render_terminal
 from ..text.passage import Passage
-from .jobs import Job
+from .destination import Destination, Format
+from .jobs import Job, JobReader
+from .settings import Settings
+
+TableLines = dict[str, str]  # one text's lines of each CSV file
+
+# A result with nothing empty, so that every Parquet file has the same types.
+_MENTION = {"start": 0, "end": 0, "text": "", "score": 0.0, "head": [0], "confidence": 0.0}
+_FULL_RESULT: dict[str, Any] = {
+    "mentions": [_MENTION],
+    "clusters": [
+        {"id": 0, "name": "", "aliases": [""], "type": "", "representative": _MENTION, "mentions": [_MENTION]}
+    ],
+    "antecedents": [{"mention": _MENTION, "antecedent": _MENTION, "probability": 0.0}],
+    "quotations": [{"start": 0, "end": 0, "speaker": 0, "probability": 0.0}],
+}
 
 
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    jsonl = "jsonl"
-    rewrite = "rewrite"
-    html = "html"
-    conll = "conll"
-    conllu = "conllu"
-
-    @classmethod
-    def of(cls, path: Path) -> "Format | None":
-        by_suffix = {".json": cls.json, ".html": cls.html, ".htm": cls.html}.get(format_suffix(path))
-        return by_suffix or {"jsonlines": cls.jsonl, "conll": cls.conll, "conllu": cls.conllu}.get(
-            format_of(path) or ""
-        )
+def record_layout(reader: JobReader, destination: Destination) -> Layout:
+    added = {"rewritten": ""} if destination.rewrites else _FULL_RESULT
+    return Layout(added, [source.path for source in reader.sources if reader.text is None], reader.has_records)
 
 
 @dataclass(frozen=True)
@@ -46,15 +52,9 @@ class Resolved:
     passage: Passage
     resolution: Resolution
 
+    @cached_property
     def result(self) -> Result:
         return build_result(self.passage, self.resolution, with_word_indices=self.job.document.split is None)
-
-    def record(self) -> dict[str, Any]:
-        record = self.job.record or {"id": self.job.document.id, "text": self.passage.text}
-        result = self.result()
-        if replaced := [key for key in result if key in record]:
-            warnings.warn(f"The records' own {', '.join(replaced)} are replaced by the model's.", stacklevel=1)
-        return {**record, **result}
 
 
 @dataclass(frozen=True)
@@ -62,54 +62,83 @@ class Printer:
     """Resolves jobs with one set of options, and turns them into output."""
 
     model: Resolver
-    scheme: str | None = None
-    singletons: bool = True
-    threshold: float | None = None
-    colour: bool = False
+    settings: Settings
+    destination: Destination
+    is_one_text: bool
 
     def resolve(self, jobs: Sequence[Job]) -> list[Resolved]:
         passages = [job.document.passage() for job in jobs]
-        resolutions = self.model.resolve(passages, self.scheme, threshold=self.threshold or 0.0)
+        resolutions = self.model.resolve(passages, self.settings.scheme, threshold=self.settings.threshold or 0.0)
         return [
-            Resolved(job, passage, resolution if self.singletons else drop_singletons(resolution))
+            Resolved(job, passage, resolution if self.settings.singletons else drop_singletons(resolution))
             for job, passage, resolution in zip(jobs, passages, resolutions, strict=True)
         ]
 
-    def edits(self, item: Resolved) -> list[Edit]:
-        return self.model.find_edits(item.passage, item.resolution, self.threshold)
+    def resolve_chunk(self, chunk: Sequence[Job | None]) -> list[Resolved | None]:
+        """A bad record keeps its place."""
+        jobs = [job for job in chunk if job]
+        items = iter(self.resolve(jobs) if jobs else ())
+        return [next(items) if job else None for job in chunk]
 
-    def lines(self, items: Iterable[Resolved], format: Format) -> Iterator[str]:
-        if format == Format.jsonl:
-            yield from (dump_object(item.record()) for item in items)
-            return
+    def edits(self, item: Resolved) -> list[Edit]:
+        return self.model.find_edits(item.passage, item.resolution, self.settings.threshold, self.settings.all_pronouns)
+
+    def rewritten(self, item: Resolved) -> str:
+        return apply_edits(item.passage.text, self.edits(item))
+
+    def record(self, item: Resolved) -> Record:
+        record = item.job.record or {"id": item.job.document.id, "text": item.passage.text}
+        added = {"rewritten": self.rewritten(item)} if self.destination.rewrites else item.result
+        if replaced := [key for key in added if key in record]:
+            warnings.warn(f"The records' own {', '.join(replaced)} are replaced by the model's.", stacklevel=1)
+        return {**record, **added}
+
+    def table_lines(self, item: Resolved) -> TableLines:
+        if not self.destination.tables:
+            return {}
+        document = [] if self.is_one_text else [item.job.document.id]
+        return {
+            name: csv_lines([*document, *row.values()] for row in rows)
+            for name, rows in tables(item.passage.text, item.result).items()
+        }
+
+    def lines(self, items: Iterable[Resolved]) -> Iterator[str]:
+        """The output, in a format that isn't records."""
+        format = self.destination.format
         if format in (Format.conll, Format.conllu):
-            yield from SERIALISERS[format.value](item.job.document.with_resolution(item.resolution) for item in items)
-            return
-        items = iter(items)
-        first = list(islice(items, 2))
-        several = len(first) > 1 or any(item.job.record for item in first)
-        yield from getattr(self, f"_{format.value}")(chain(first, items), several)
+            yield from SERIALISERS[format](item.job.document.with_resolution(item.resolution) for item in items)
+        elif format == Format.rewrite:
+            yield from (text + "\n" * (not text.endswith("\n")) for text in map(self.rewritten, items))
+        else:
+            items = iter(items)
+            first = list(islice(items, 2))
+            several = len(first) > 1 or any(item.job.record for item in first)
+            yield from (self._html if format == Format.html else self._text)(chain(first, items), several)
 
     def _text(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
+        colour = self.destination.output == STANDARD_STREAM and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         for number, item in enumerate(items):
             yield "\n" * (number > 0) + f"==> {item.job.document.id} <==\n" * several
-            yield render_terminal(item.passage.text, item.result(), self.colour)
-
-    def _json(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
-        records = [item.record() for item in items]
-        yield json.dumps(records[0] if records and not several else records, ensure_ascii=False, indent=2) + "\n"
-
-    def _rewrite(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
-        for item in items:
-            text = apply_edits(item.passage.text, self.edits(item))
-            if item.job.record is not None:  # a text may hold line breaks, so records stay records
-                yield dump_object({**item.job.record, "rewritten": text})
-            else:
-                yield text + "\n" * (not text.endswith("\n"))
+            yield render_terminal(item.passage.text, item.result, colour)
 
     def _html(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
         yield page_start("Coreference")
         for item in items:
             yield f"<h2>{escape(item.job.document.id)}</h2>" * several
-            yield render_result(item.passage.text, item.result(), self.edits(item)) + "\n"
+            yield render_result(item.passage.text, item.result, self.edits(item)) + "\n"
         yield PAGE_END
+
+
+@contextmanager
+def open_tables(destination: Destination, is_one_text: bool) -> Iterator[Callable[[TableLines], None]]:
+    """Gives a function that adds one text's lines. The files appear at the end."""
+    with ExitStack() as stack:
+        files = {name: stack.enter_context(write_whole(path)) for name, path in destination.table_files.items()}
+        for name, file in files.items():
+            file.write(csv_header(["document"] * (not is_one_text) + COLUMNS[name]))
+
+        def add(lines: TableLines) -> None:
+            for name, content in lines.items():
+                files[name].write(content)
+
+        yield add

@@ -36,6 +36,12 @@ def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
     return opener(path, mode, **options)
 
 
+def _open_bytes(path: Path, content: bytes | None) -> Any:
+    if content is None:
+        return open_file(path, "rb")
+    return gzip.open(io.BytesIO(content)) if is_gzipped(path) else io.BytesIO(content)
+
+
 def line_pieces(
     path: Path, longest: int = MAX_LINE_CHARACTERS, content: bytes | None = None
 ) -> Iterator[tuple[int, str]]:
@@ -44,12 +50,7 @@ def line_pieces(
     Bytes that aren't UTF-8 are left for `check_text` to report. `content` stands in for a file that isn't on disk.
     """
     number = 1
-    options: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape", "newline": ""}
-    if content is None:
-        file = open_file(path, "rt", **options)
-    else:
-        file = io.TextIOWrapper(gzip.open(io.BytesIO(content)) if is_gzipped(path) else io.BytesIO(content), **options)
-    with file:
+    with io.TextIOWrapper(_open_bytes(path, content), "utf-8-sig", "surrogateescape", newline="") as file:
         try:
             piece = file.readline(longest + 1)
             refuse_other_kinds(piece, path)
