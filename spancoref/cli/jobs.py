@@ -13,6 +13,7 @@ from typing import Any
 from ..data import Document, jsonlines, read_documents
 from ..data.corpus import format_of
 from ..data.files import read_text
+from ..data.json_clusters import without_clusters
 from ..data.records import read_records
 from ..data.row import Row, listed
 from ..errors import InputError
@@ -99,7 +100,7 @@ class JobReader:
         record, field = row.fields, row.text_column or self.text_field
         id = jsonlines.record_id({"doc_id": f"{source.stem}-{row.number}", **record}, str(source.path), row.number)
         if field is None and any(isinstance(record.get(key), list) for key in ("sentences", "tokens")):
-            document = next(jsonlines.from_records([(row.number, {**record, "clusters": None})], str(source.path)))
+            document = next(jsonlines.from_records([(row.number, without_clusters(record))], str(source.path)))
             _check_length(len(document.passage().text), row.place)
             return Job(replace(document, id=id), record)
         text = record.get(field or "text")

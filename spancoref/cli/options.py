@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
+from ..runtime.sources import BUNDLED_MODELS, RULES
+
 Model = Annotated[
     str | None,
-    Option(help="A checkpoint or adapter folder, a Hub id, fast, large or rules. Default: the bundled model."),
+    Option(help=f"A checkpoint or adapter folder, a Hub id, or one of {', '.join(BUNDLED_MODELS)} and {RULES}."),
 ]
 Scheme = Annotated[str | None, Option(help="The annotation rules to follow: gum (default), litbank or ontonotes.")]
 Device = Annotated[str | None, Option(help="A PyTorch device such as cpu or cuda:0. Default: a GPU if there is one.")]

@@ -12,8 +12,10 @@ from typing import Any
 
 from ..data.corpus import SERIALISERS
 from ..data.files import STANDARD_STREAM, write_whole
+from ..data.json_clusters import PREDICTED
 from ..data.record_writers import Layout
 from ..data.row import Record
+from ..data.word_pieces import has_pieces
 from ..english.rewriting import Edit, apply_edits
 from ..linking.resolution import Resolution, drop_singletons
 from ..linking.resolver import Resolver
@@ -89,9 +91,12 @@ class Printer:
     def record(self, item: Resolved) -> Record:
         record = item.job.record or {"id": item.job.document.id, "text": item.passage.text}
         added = {"rewritten": self.rewritten(item)} if self.destination.rewrites else item.result
-        if replaced := [key for key in added if key in record]:
+        outdated = [] if self.destination.rewrites else [PREDICTED]  # `score` would take them for ours
+        if replaced := [key for key in (*added, *outdated) if key in record]:
             warnings.warn(f"The records' own {', '.join(replaced)} are replaced by the model's.", stacklevel=1)
-        return {**record, **added}
+        if not self.destination.rewrites and has_pieces(record):  # the result counts words, so the record must too
+            record = item.job.document.record("jsonlines") or record
+        return {key: value for key, value in record.items() if key not in outdated} | added
 
     def table_lines(self, item: Resolved) -> TableLines:
         if not self.destination.tables:

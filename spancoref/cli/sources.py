@@ -58,7 +58,7 @@ def _distinct(files: list[Path], short_name: Callable[[Path], str]) -> dict[Path
     namesakes = defaultdict(list)
     for file in dict.fromkeys(files):
         namesakes[short_name(file)].append(file)
-    names = {}
+    names: dict[Path, str] = {}
     for name, own in namesakes.items():
         root = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in own])
         names |= {file: Path(os.path.relpath(file, root)).as_posix() if len(own) > 1 else name for file in own}

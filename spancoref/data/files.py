@@ -99,7 +99,7 @@ def read_upload(name: str, content: bytes, limit: int = MAX_CHARACTERS) -> str:
         cause = re.sub(r"^:(\d+): ", r", line \1: ", str(error).removeprefix(str(Path(name))))
         raise InputError(f"{name}{cause.replace(': is ', ' is ', 1)}.") from error
     if not text.strip():
-        raise InputError(f"{name} is empty.")
+        raise InputError(f"{name} is empty; choose a file with text in it.")
     return text
 
 

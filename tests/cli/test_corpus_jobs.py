@@ -351,3 +351,16 @@ def test_all_pronouns(resolve):
         "Mary hurt herself.\n",
         "Mary hurt Mary.\n",
     )
+
+
+def test_another_systems_word_pieces_and_predictions_give_way(resolve):
+    record = {
+        "sentences": [["[CLS]", "Ma", "##ry", "sat", ".", "She", "left", "[SEP]"]],
+        "subtoken_map": [0, 0, 0, 1, 2, 3, 4, 4],
+        "sentence_map": [0, 0, 0, 0, 0, 1, 1, 1],
+        "predicted_clusters": [[[3, 3], [6, 6]]],
+    }
+    assert "predicted_clusters are replaced" in resolve(put_records("a.jsonl", [record]), "--output", "o.jsonl")[2]
+    (document,) = read_documents("o.jsonl")
+    assert document.words == ["Mary", "sat", ".", "She", "left"] and document.clusters == [[(0, 0), (3, 3)]]
+    assert "predicted_clusters" not in get("o.jsonl")[0]

@@ -28,7 +28,7 @@ REFUSED = {
     "a.zip": (archive("a.txt"), "is a ZIP archive"),
     "a.rtf": (rb"{\rtf1\ansi Hello}", "is an RTF file"),
     **{f"a.{kind}": (image(kind), "is an image") for kind in ("png", "jpeg", "gif", "bmp", "tiff", "webp")},
-    "empty.txt": (b"\xef\xbb\xbf \r\n", "empty.txt is empty."),
+    "empty.txt": (b"\xef\xbb\xbf \r\n", "empty.txt is empty; choose"),
     "latin.txt": (b"Hi\nZo\xeb", "latin.txt, line 2: not UTF-8 text"),
     "long.txt.gz": (gzip.compress(b"word\n" * 10_000), "long.txt.gz is longer than the limit of 1,000 characters"),
 }
