@@ -113,11 +113,11 @@ def _columns(scored: Scored, errors: Sequence[Error]) -> list[Column]:
     def flag(error: Error) -> Flag:
         span = error.span
         if error.kind == MISSED:
-            note = f"a mention of “{gold_names[span]}” that the prediction lacks"
+            note = f"a gold mention of “{gold_names[span]}” that the prediction lacks"
         elif error.kind == SPLIT:
             note = f"is “{gold_names[span]}”, but the prediction parts it from the earlier mentions"
         elif error.kind == EXTRA:
-            note = f"predicted as “{predicted_names[span]}”, but no gold mention"
+            note = f"a predicted mention of “{predicted_names[span]}” that gold lacks"
         else:
             note = f"predicted as “{predicted_names[span]}”, but is another entity, “{gold_names[scored.pairs[span]]}”"
         return Flag(span, error.kind, note, (error.mention_type, error.distance))
