@@ -32,6 +32,6 @@ def _chart(title: str, groups: Sequence[str], counts: Counter[tuple[str, str]]) 
         )
         rows.append(
             f'<button type="button" data-group="{group}"{" disabled" * (not total)}><span>{group}</span> '
-            f'<span class="bar">{parts}</span> <span class="total">{total:,}</span></button>'
+            f'<span class="bar" aria-hidden="true">{parts}</span> <span class="total">{total:,}</span></button>'
         )
     return f'<figure><figcaption>{title}</figcaption><div class="chart">{"".join(rows)}</div></figure>'
