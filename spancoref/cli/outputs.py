@@ -20,8 +20,7 @@ from ..english.rewriting import Edit, apply_edits
 from ..linking.resolution import Resolution, drop_singletons
 from ..linking.resolver import Resolver
 from ..linking.results import Result, build_result
-from ..rendering.marks import escape, render_result
-from ..rendering.page import PAGE_END, page_start
+from ..rendering.page import Reading, render_page
 from ..rendering.tables import COLUMNS, csv_header, csv_lines, tables
 from ..rendering.terminal import render_terminal
 from ..text.passage import Passage
@@ -127,11 +126,9 @@ class Printer:
             yield render_terminal(item.passage.text, item.result, colour)
 
     def _html(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
-        yield page_start("Coreference")
-        for item in items:
-            yield f"<h2>{escape(item.job.document.id)}</h2>" * several
-            yield render_result(item.passage.text, item.result, self.edits(item)) + "\n"
-        yield PAGE_END
+        return render_page(
+            Reading(item.job.document.id, item.passage.text, item.result, self.edits(item)) for item in items
+        )
 
 
 @contextmanager

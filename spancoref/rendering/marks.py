@@ -91,10 +91,3 @@ def mark_up(
             pieces[-1].append(mark.open(edge, end))
             stack.append((mark, end))
     return ["".join(parts) for parts in pieces]
-
-
-def render_result(text: str, result: dict, edits: Sequence[dict]) -> str:
-    """For `cli/outputs.py`, until it calls `render_page`."""
-    from .page import Reading
-
-    return Reading("", text, result, edits).render()
