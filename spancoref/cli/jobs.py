@@ -84,8 +84,11 @@ class JobReader:
 
     def _entries_of(self, source: Source) -> Iterator[_Entry]:
         if source.holds_records:
+            row = None
             for row in read_records(source.path, self.text_field):
                 yield row if isinstance(row, InputError) else partial(self._record_job, row, source)
+            if row is None:
+                warnings.warn(f"{source.path} holds no records.", stacklevel=1)
         elif format_of(source.path):
             yield from (partial(Job, document) for document in read_documents(source.path))
         else:

@@ -113,22 +113,21 @@ class Printer:
             yield from SERIALISERS[format](item.job.document.with_resolution(item.resolution) for item in items)
         elif format == Format.rewrite:
             yield from (text + "\n" * (not text.endswith("\n")) for text in map(self.rewritten, items))
+        elif format == Format.html:
+            yield from render_page(map(self._reading, items))
         else:
-            items = iter(items)
-            first = list(islice(items, 2))
-            several = len(first) > 1 or any(item.job.record for item in first)
-            yield from (self._html if format == Format.html else self._text)(chain(first, items), several)
+            yield from self._text(iter(items))
 
-    def _text(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
+    def _text(self, items: Iterator[Resolved]) -> Iterator[str]:
+        first = list(islice(items, 2))
+        several = len(first) > 1 or any(item.job.record for item in first)
         colour = self.destination.output == STANDARD_STREAM and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        for number, item in enumerate(items):
+        for number, item in enumerate(chain(first, items)):
             yield "\n" * (number > 0) + f"==> {item.job.document.id} <==\n" * several
             yield render_terminal(item.passage.text, item.result, colour)
 
-    def _html(self, items: Iterable[Resolved], several: bool) -> Iterator[str]:
-        return render_page(
-            Reading(item.job.document.id, item.passage.text, item.result, self.edits(item)) for item in items
-        )
+    def _reading(self, item: Resolved) -> Reading:
+        return Reading(item.job.document.id, item.passage.text, item.result, self.edits(item))
 
 
 @contextmanager

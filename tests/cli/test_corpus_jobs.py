@@ -364,3 +364,8 @@ def test_another_systems_word_pieces_and_predictions_give_way(resolve):
     (document,) = read_documents("o.jsonl")
     assert document.words == ["Mary", "sat", ".", "She", "left"] and document.clusters == [[(0, 0), (3, 3)]]
     assert "predicted_clusters" not in get("o.jsonl")[0]
+
+
+def test_a_table_without_rows_says_so(resolve):
+    assert resolve(put("a.csv", "id,text\n"), "--output", "o.parquet") == (0, "", "warning: a.csv holds no records.\n")
+    assert get("o.parquet") == []
