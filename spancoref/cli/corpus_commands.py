@@ -62,9 +62,22 @@ def evaluate(
         keeps_own |= own == "conllu" and format_suffix(output) in (".key", ".response")
         write_documents(evaluation.predictions, output, own if keeps_own else named)
     if report:
-        title = f"{model or 'The bundled model'} ({resolver.check_scheme(scheme)}) on {', '.join(map(str, data))}"
+        name, sources = model or "The bundled model", ", ".join(map(str, data))
+        settings = {
+            "Model": name,
+            "Data": sources,
+            "Scheme": resolver.check_scheme(scheme),
+            "Mentions": "gold, given to the model" if gold_mentions else "found by the model",
+            "Input": "raw text" if raw_text else "the corpus's words and sentences",
+            "Precision": getattr(resolver, "precision", None),
+            **_settings(documents, match, singletons),
+        }
+        given = {label: value for label, value in settings.items() if value}
+        page = render_report(
+            f"{name} on {sources}", evaluation.key, evaluation.response, singletons, match.value, given
+        )
         with write_whole(report) as file:
-            file.writelines(render_report(title, evaluation.key, evaluation.response, singletons))
+            file.writelines(page)
 
 
 def score(
@@ -86,6 +99,7 @@ def compare(
     key: Key,
     response_a: Annotated[Path, Argument(metavar="A", help="One system's predictions, such as the baseline's.")],
     response_b: Annotated[Path, Argument(metavar="B", help="The other's.")],
+    report: Annotated[Path | None, Option(help="Write an HTML page of the places where they disagree.")] = None,
     match: Match = Matching.exact,
     singletons: Singletons = True,
     as_json: AsJson = False,
@@ -96,6 +110,7 @@ def compare(
 
     gold = _read_key(key)
     a, b = (_read_response(path, gold) for path in (response_a, response_b))
+    _check_outputs([*gold, *a, *b], report=report)
     differences = paired_bootstrap(*(count_documents(gold, side, singletons, match.value) for side in (a, b)))
     matching = _matching(gold, match)
     if as_json:
@@ -104,6 +119,13 @@ def compare(
         print(json.dumps({**rows, "documents": len(gold), **matching, **note}, indent=2))
     else:
         print(f"A: {response_a}\nB: {response_b}\n{format_differences(differences, len(gold))}{_footnote(matching)}")
+    if report:
+        from ..rendering.comparison import render_comparison
+
+        settings = {"Key": str(key), "A": str(response_a), "B": str(response_b), **_settings(gold, match, singletons)}
+        title = f"{response_a.name} and {response_b.name} on {key}"
+        with write_whole(report) as file:
+            file.writelines(render_comparison(title, gold, a, b, differences, singletons, match.value, settings))
 
 
 def convert(
@@ -169,6 +191,12 @@ def _matching(key: Sequence[Document], match: Matching) -> dict[str, str]:
     if match == Matching.exact or all(document.question for document in key):
         return {}
     return {"match": match.value, "heads": describe_heads(key)}
+
+
+def _settings(key: Sequence[Document], match: Matching, singletons: bool) -> dict[str, str]:
+    """The options of the scoring, as a page lists them."""
+    heads = {"Heads": found} if (found := _matching(key, match).get("heads")) else {}
+    return {"Matching": match.value, **heads, "Singletons": "scored" if singletons else "dropped from both sides"}
 
 
 def _footnote(matching: dict[str, str]) -> str:

@@ -1,11 +1,7 @@
-"""Sort a response's errors by kind, and say how sure its scores are."""
+"""Sort a response's errors by kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-
-import numpy as np
-
-from coref_metric.coref_scores import Counts, summarise
 
 from ..data import Document
 from ..english.phrases import describe
@@ -17,7 +13,6 @@ MISSED, EXTRA, SPLIT, MERGED = ERROR_KINDS = ("missed mention", "extra mention",
 MENTION_TYPES = ("pronoun", "name", "other phrase")
 _DISTANCE_LIMITS = {"same sentence": 0, "1 sentence": 1, "2–3 sentences": 3, "4–10 sentences": 10}
 DISTANCES = ("first mention", *_DISTANCE_LIMITS, "over 10 sentences")
-RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -59,16 +54,3 @@ def _distance(sentences: int | None) -> str:
     if sentences is None:
         return DISTANCES[0]
     return next((name for name, limit in _DISTANCE_LIMITS.items() if sentences <= limit), DISTANCES[-1])
-
-
-def bootstrap_intervals(documents: Sequence[Counts]) -> dict[str, tuple[float, float]]:
-    """Each score's 95% percentile interval, from drawing the documents with replacement."""
-    names = list(documents[0])
-    counts = np.array([[document[name] for name in names] for document in documents])  # [documents, counts]
-    generator = np.random.default_rng(0)
-    samples = []
-    for _ in range(RESAMPLES):
-        times_drawn = np.bincount(generator.integers(len(counts), size=len(counts)), minlength=len(counts))
-        samples.append(summarise([dict(zip(names, (times_drawn @ counts).tolist(), strict=True))]))
-    bounds = np.percentile([list(sample.values()) for sample in samples], [2.5, 97.5], axis=0)  # [2, scores]
-    return {name: (low, high) for name, low, high in zip(samples[0], *bounds.tolist(), strict=True)}

@@ -22,12 +22,6 @@ class Scored:
     predicted: Document
     pairs: dict[Span, Span]  # the gold partner of each predicted mention that has one
 
-    @property
-    def moved(self) -> Document:
-        """The response with each paired mention in its partner's place."""
-        clusters = [[self.pairs.get(span, span) for span in cluster] for cluster in self.predicted.clusters]
-        return replace(self.predicted, clusters=clusters, links=None, types=None, heads=None)
-
 
 def as_scored(gold: Document, predicted: Document, keep_singletons: bool = True, match: str = "exact") -> Scored:
     heads = find_heads(gold, predicted) if check_match(match) != "exact" else ({}, {})
