@@ -12,7 +12,7 @@ from spancoref.data import Document, read_documents
 from spancoref.english.lexicon import PRONOUNS
 from spancoref.english.naming import core_of
 from spancoref.english.phrases import describe, head_index, kind_of
-from spancoref.english.rewriting import Edit
+from spancoref.english.rewriting import Edit, Rewriter
 from spancoref.text.mention import Kind
 from spancoref.text.passage import Passage, Span
 from spancoref.text.words import covering_span, split_text
@@ -44,27 +44,43 @@ def replaceable(document: Document, gold: Passage) -> int:
     return count
 
 
+def gold_edits(document: Document, gold: Passage) -> list[Edit]:
+    clusters = [[describe(gold, span) for span in sorted(cluster)] for cluster in document.clusters]
+    return Rewriter(gold, clusters).edits()
+
+
+def print_row(label: str, documents: list[Document], golds: list[Passage], edits: list[list[Edit]]) -> None:
+    verdicts = [
+        is_right(edit, document, gold)
+        for document, gold, own in zip(documents, golds, edits, strict=True)
+        for edit in own
+    ]
+    possible = sum(map(replaceable, documents, golds))
+    precision, recall = 100 * sum(verdicts) / max(len(verdicts), 1), 100 * sum(verdicts) / max(possible, 1)
+    print(f"{label:>9}{len(verdicts):14}{precision:11.1f}{recall:8.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data")
-    parser.add_argument("--model")
+    parser.add_argument("data", nargs="+", help="each gets its own table")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--model")
+    source.add_argument("--gold", action="store_true", help="rewrite by the gold clusters, with no model")
     parser.add_argument("--sweep", action="store_true", help="try many thresholds; for dev data only")
     args = parser.parse_args()
 
-    model, documents = spancoref.load(args.model), read_documents(args.data)
-    golds = [document.located_passage() for document in documents]
-    passages = [split_text(gold.text) for gold in golds]
-    resolutions = model.resolve(passages)
-    possible = sum(map(replaceable, documents, golds))
-    print("threshold  replacements  precision  recall")
-    for threshold in THRESHOLDS if args.sweep else [model.rewrite_threshold]:
-        verdicts = [
-            is_right(edit, document, gold)
-            for document, gold, passage, resolution in zip(documents, golds, passages, resolutions, strict=True)
-            for edit in model.find_edits(passage, resolution, threshold)
-        ]
-        precision, recall = 100 * sum(verdicts) / max(len(verdicts), 1), 100 * sum(verdicts) / possible
-        print(f"{threshold:9.2f}{len(verdicts):14}{precision:11.1f}{recall:8.1f}")
+    model = None if args.gold else spancoref.load(args.model)
+    for path in args.data:
+        documents = read_documents(path)
+        golds = [document.located_passage() for document in documents]
+        print(f"{path}\nthreshold  replacements  precision  recall")
+        if model is None:
+            print_row("gold", documents, golds, list(map(gold_edits, documents, golds)))
+            continue
+        passages = [split_text(gold.text) for gold in golds]
+        resolved = list(zip(passages, model.resolve(passages), strict=True))
+        for threshold in THRESHOLDS if args.sweep else [model.rewrite_threshold]:
+            print_row(f"{threshold:.2f}", documents, golds, [model.find_edits(*pair, threshold) for pair in resolved])
 
 
 if __name__ == "__main__":

@@ -1,41 +1,37 @@
-"""The English around a pronoun: which `her` it is, and what becomes of the verb when a name takes its place."""
+"""The English around a pronoun: which `her` it is, and the places where only a pronoun will do."""
 
 from collections.abc import Sequence
 
-from .lexicon import AUXILIARIES, DETERMINERS, MODALS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .nouns import is_adjective, is_number
+from .phrases import is_plural
+from .verbs import is_adverb, is_ly_adverb, is_past, is_plain_verb
 
-_ADVERBS = frozenset(
-    "not n't never always just also still already ever often now then only even really all both once too".split()
-)
 _NEVER_OWNED = (
     (DETERMINERS - {"every"}) | PREPOSITIONS | RELATIVES | PRONOUNS.keys() | (AUXILIARIES - {"will", "might", "can"})
 ) | frozenset(
     "and or but nor so if because while although though than how why what whether up down out off away again here "
     "there now then too yet today yesterday tomorrow tonight alone anymore anyway either enough not never always "
     "be go come know feel see think get take make leave say speak tell understand believe eat sit find give keep "
-    "something anything nothing everything aside ashore upstairs downstairs forward twice once soon instead".split()
+    "something anything nothing everything aside ashore upstairs downstairs forward twice once soon instead "
+    "everywhere somewhere anywhere nowhere abroad overnight together apart ahead outside inside".split()
 )
 # Nouns that are also adverbs or adjectives: `took her home`, `on her back`.
 _EITHER = frozenset("back home right well much more most very happy sad angry free safe last next every".split())
-_LY_NOT_ADVERBS = frozenset(
-    "family belly ally reply lily supply assembly only early lovely daily elderly lonely".split()
-)
 _TAKES_TWO_OBJECTS = frozenset(
     "give gives gave given giving tell tells told telling show shows showed shown send sends sent offer offers offered "
     "teach taught ask asks asked bring brings brought hand handed lend lent buy bought owe owed wish wished "
     "call calls called let lets letting make makes made making".split()
 )
-_IRREGULAR_PAST = frozenset(
-    "went came saw took gave got made said told knew thought found left felt kept began ran wrote spoke ate sat stood "
-    "heard met paid sold sent built won lost held brought bought caught taught fell grew drew drove became chose led "
-    "had did was".split()
+_TAKES_A_VERB = frozenset(
+    "help helps helped helping see sees saw seen hear hears heard watch watched keep keeps kept find found left".split()
 )
-_PARTICIPLES = frozenset(
-    "been got gotten gone done had seen taken given known made said told thought found left felt kept begun written "
-    "spoken eaten heard met paid sold sent built won lost held brought bought caught taught fallen grown chosen".split()
+_PAIRS = [{"he", "she"}, {"him", "her"}, {"his", "her"}, {"his", "hers"}, {"himself", "herself"}, {"s", "he"}]
+_SHARES = frozenset(
+    "all both each either neither none some any many most several few half much more rest lot lots couple majority "
+    "dozens hundreds thousands".split()
 )
-_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
-_SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+_HONOURS = frozenset("majesty highness excellency lordship ladyship holiness eminence".split())
 
 
 def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
@@ -47,40 +43,53 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
         return False
     if word == "own" or before in PREPOSITIONS - {"to", "for"} or not before[:1].isalnum():
         return True
-    if word.endswith("ly") and word not in _LY_NOT_ADVERBS:
+    if is_ly_adverb(word):
         return None if len(after) > 1 and after[1].isalpha() and after[1] not in _NEVER_OWNED else False
-    return None if word in _EITHER or before in _TAKES_TWO_OBJECTS else True
+    ends_phrase = len(after) < 2 or not after[1][:1].isalnum() or after[1] in _NEVER_OWNED - {"and", "or"}
+    is_complement = ends_phrase and (is_adjective(word) or (word.endswith("ing") and before in _TAKES_A_VERB))
+    may_be_verb = before in _TAKES_A_VERB and (is_plain_verb(word) or before.startswith("help"))
+    return None if word in _EITHER or before in _TAKES_TWO_OBJECTS or is_complement or may_be_verb else True
 
 
-def spell_out(clitic: str, after: Sequence[str]) -> str | None:
-    """The full verb for a contraction, or None where `'s` could be `is` or `has`."""
-    verb, following = ([word for word in after if word not in _ADVERBS] + ["", ""])[:2]
-    is_participle = verb in _PARTICIPLES or (verb.endswith("ed") and not verb.endswith("eed"))
-    if clitic == "'d":
-        return "had" if is_participle or verb == "better" else None if verb in ("come", "put", "run") else "would"
-    if clitic == "'s":
-        has = verb in ("been", "got", "had") or (is_participle and (following in DETERMINERS or following in PRONOUNS))
-        return "has" if has else None if is_participle else "is"
-    return _SPELLED_OUT[clitic]
+def is_pair(words: Sequence[str]) -> bool:
+    """`he or she` and `his/her` are one pronoun."""
+    return len(words) == 3 and words[1] in ("or", "/") and {words[0], words[2]} in _PAIRS
 
 
-def singular_verb(verb: str) -> str | None:
-    """The verb after `they`, `I` or `you` once the subject is a singular name, or None if we can't be sure."""
-    if (
-        verb in MODALS
-        or verb in _IRREGULAR_PAST
-        or verb in ("is", "has")
-        or (verb.endswith("ed") and not verb.endswith("eed"))
-    ):
-        return verb
-    return _SINGULAR.get(verb)
+def is_partitive(before: Sequence[str]) -> bool:
+    """Whether these words are like `two of`, which takes only a definite plural."""
+    return len(before) > 1 and before[-1] == "of" and (before[-2] in _SHARES or is_number(before[-2]))
 
 
-def adverbs_before_verb(after: Sequence[str]) -> int:
-    return next((index for index, word in enumerate(after) if word not in _ADVERBS), len(after))
+def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[str]) -> bool:
+    """From the lower-case words around a pronoun in its sentence."""
+    previous, following, next_but_one = ["", *before][-1], *[*after, "", ""][:2]
+    ends_phrase = not next_but_one[:1].isalnum() or next_but_one in _NEVER_OWNED
+    if is_partitive(before):  # `the two of them`; `..., several of them teenagers`
+        opener = next((word for word in reversed(before[:-2]) if word not in ("a", "at", "least", "about")), "")
+        has_verb = following in AUXILIARIES or (following.isalpha() and not _may_be_predicate(following))
+        is_aside = opener in (",", "(", "-", "--", "—", "–") and not has_verb
+        return is_aside or (opener == "the" and is_number(before[-2]))
+    if following in ("all", "both") and pronoun in ("it", "them", "us") and next_but_one != "over":
+        return ends_phrase or pronoun != "it" or is_past(next_but_one) or next_but_one.endswith("s")
+    if following == "own":
+        return previous == "on" and ends_phrase
+    if following in ("best", "utmost"):
+        return previous in ("do", "does", "did", "done", "doing", "try", "tries", "tried", "trying") and ends_phrase
+    if pronoun in ("we", "us", "you") and (following in ("guys", "two", "people", "lot") or is_number(following)):
+        return True
+    if pronoun in ("his", "her", "your") and following in _HONOURS:
+        return True
+    return following in ("who", "whom") and pronoun in ("he", "she", "they") or _is_question_tag(before, after)
 
 
-def is_question_tag(before: Sequence[str], after: Sequence[str]) -> bool:
-    """`..., isn't it?` takes only a pronoun."""
+def _is_question_tag(before: Sequence[str], after: Sequence[str]) -> bool:
+    """`..., isn't it?`"""
     verb = [word for word in before if word != "n't"][-2:]
-    return len(verb) == 2 and verb[0] == "," and verb[1] in AUXILIARIES and after[:1] == ["?"]
+    return len(verb) == 2 and verb[0] == "," and verb[1] in AUXILIARIES and after[:1] in ([], ["?"], ["."], [","])
+
+
+def _may_be_predicate(word: str) -> bool:
+    """Of a clause with no verb."""
+    is_modifier = (is_adjective(word) and not is_past(word)) or is_adverb(word) or word.endswith("ing")
+    return is_modifier or is_plural([word]) or word in FUNCTION_WORDS or is_number(word)

@@ -1,101 +1,302 @@
-"""Choose the mention that best names an entity, and the part of it that can stand in for a pronoun."""
+"""Choose the mentions that best name an entity, and put them as a second mention would."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from ..text.mention import Kind, Mention
 from ..text.passage import Passage, Span
-from .lexicon import AUXILIARIES, DETERMINERS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
-from .phrases import kind_of
+from .cores import LONGEST_CORE, Part, core_parts, head_of, is_defined_by_clause
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .names import TITLES
+from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_number, is_singular_in_s, singular_noun
+from .phrases import head_index, is_plural, kind_of
+from .verbs import is_plain_verb
 
-_LONGEST_NAME = 7  # words
-_LONGEST_LIST = 12
-_ASIDES = frozenset([",", "(", "[", ":", ";", "--", "—", "–"])
-_COPULAS = frozenset("is was are were am be been being 's 're 'm became become becomes remains remained as".split())
-_BETWEEN_COPULA_AND_PREDICATE = frozenset("not n't also still just now really only then always never".split())
-_SUBJECTS = frozenset("i he she we they".split())
-# A phrase that starts with one of these picks out nobody in particular, or is a clause.
-_UNSPECIFIC = (
-    RELATIVES - {"that"}
-    | PREPOSITIONS
-    | frozenset(
-        "every each no any either neither nobody none nothing anybody anyone anything everybody everyone everything "
-        "somebody someone something whoever whatever what how why if whether there here such many most few".split()
-    )
+_LONGEST_PROPER_NAME = 5  # capitalised words
+_MOST_NAMINGS = 4  # that are kept of an entity, in case the best doesn't suit a place
+_COPULAS = frozenset("is was are were am be been being 's 're 'm became become becomes remains remained".split())
+_BETWEEN_COPULA_AND_PREDICATE = frozenset(
+    "not n't also still just now really only then always never definitely actually probably simply".split()
 )
-_NAMES_NOTHING = DETERMINERS | frozenset("one ones other others thing things two three".split())
+_PRESENTERS = frozenset("there here this that these those where what who how why when".split())
+# A phrase that starts with one of these picks out nobody in particular, or is a clause.
+_UNSPECIFIC = (RELATIVES - {"that"} | PREPOSITIONS) | frozenset(
+    "every each no any either neither nobody none nothing anybody anyone anything everybody everyone everything "
+    "somebody someone something whoever whatever what how why if whether there here not".split()
+)
+_NAMES_NOTHING = DETERMINERS | frozenset("one ones other others many most few several some much more lot".split())
+_VAGUE_NOUNS = frozenset("thing things stuff".split())
+_ROUGHLY = frozenset(
+    "about around nearly almost over under roughly approximately some more than at least up to".split()
+)
+_AMOUNTS = frozenset(
+    "lot lots number couple bunch plenty handful dozens hundreds thousands millions scores loads tons".split()
+)
+_SHARES = frozenset("some many most several few".split())
+# A bare plural after one of these is the whole kind: `I like dogs`.
+_BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
+    "like likes liked love loves loved hate hates hated prefer prefers fear fears study studies studied avoid avoids "
+    "enjoy enjoys that but so if because while although though than how why whether".split()
+)
+_NAME_PARTICLES = frozenset(
+    "the of and for de del della da di du la le los las dos das ter ten zu van von "
+    "der den bin ibn al el y - & .".split()
+)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """A way to call an entity: `article`, where its own would introduce it anew, and words of a mention."""
+
+    mention: Mention
+    article: str
+    parts: Sequence[Part]  # one whose `word` isn't that of its span has been inflected
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return (*self.article.split(), *(part.word for part in self.parts))
+
+    @cached_property
+    def head(self) -> str:
+        return head_of(self.words)
+
+    @cached_property
+    def is_proper(self) -> bool:
+        is_title = self.head.lower() in TITLES and len(self.words) <= 2 and self.words[0].lower() == "the"
+        return kind_of(self.words) == Kind.NAME and not self.article and not is_title
+
+    @cached_property
+    def is_list(self) -> bool:
+        return "and" in self.words[: head_index(self.words)] or ("," in self.words and "and" in self.words)
+
+    @cached_property
+    def is_plural(self) -> bool:
+        is_amount = "of" in self.words and self.head.lower() in _AMOUNTS
+        first, second = self.words[0].lower(), "".join(self.words[1:2])
+        if first.endswith("ing") and (second in DETERMINERS or is_adjective(second)):
+            return False  # `telling good jokes`
+        return self.is_list or is_amount or (is_plural([self.head]) and not is_singular_in_s(self.head.lower()))
+
+
+def find_namings(passage: Passage, cluster: Sequence[Mention]) -> list[Naming]:
+    """The best first: the whole proper name, other proper names, and then descriptions in the text's order."""
+    kinds = Counter(mention.kind for mention in cluster)
+    is_person = kinds[Kind.MASCULINE] + kinds[Kind.FEMININE] > kinds[Kind.NEUTER] + kinds[Kind.PLURAL]
+    may_be_list = not is_person and kinds[Kind.NEUTER] <= kinds[Kind.PLURAL]
+    found = [naming for mention in cluster if (naming := _naming(passage, mention, is_person, may_be_list))]
+    names = [naming for naming in found if naming.is_proper]
+    counts = Counter(naming.words for naming in names)
+    names.sort(key=lambda naming: -counts[naming.words])
+    if names:  # A stray mention can't outvote the rest; `Ada Lovelace` then stands for all the `Ada`s.
+        names.insert(0, max((naming for naming in names if extends(naming, names[0], is_person)), key=_fullness))
+    # A predicate says what something is like: `the doctor is a doctor` would help nobody.
+    descriptions = [n for n in found if not n.is_proper and not is_predicate(passage, n.mention.span)]
+    descriptions.sort(key=lambda naming: naming.head.lower() in _VAGUE_NOUNS or _modifies(passage, naming))
+    distinct: dict[tuple[str, ...], Naming] = {}
+    for naming in names + descriptions:
+        distinct.setdefault(naming.words, naming)
+    return list(distinct.values())[:_MOST_NAMINGS]
+
+
+def representative(passage: Passage, cluster: Sequence[Mention]) -> Span:
+    if len(cluster) > 1 and (namings := find_namings(passage, cluster)):
+        return namings[0].mention.span
+    return next((mention for mention in cluster if not mention.kind.is_pronoun), cluster[0]).span
 
 
 def core_of(passage: Passage, mention: Mention) -> Span | None:
-    """The mention less its asides and relative clauses, or None if it isn't a short phrase that names something."""
-    start, end = mention.span
-    words = passage.words
-    if mention.kind.is_pronoun:  # half of a novel's mentions
-        return None
-    while start < end and words[start] in ('"', "'", "_", "*"):
-        start += 1
-    phrase = words[start : end + 1]
-    is_list = "," in phrase and "and" in phrase[-4:] and len(phrase) <= _LONGEST_LIST and not RELATIVES & set(phrase)
-    for index in range(start + 1, end + 1):
-        word = words[index]
-        is_dash = word == "-" and passage.spaces[index]
-        if word in RELATIVES or word in _SUBJECTS or is_dash or (word in _ASIDES and not (is_list and word == ",")):
-            end = index - 1
-            break
-    if end - start >= _LONGEST_NAME and not is_list:
-        end = next((index - 1 for index in range(start + 1, end + 1) if words[index] in PREPOSITIONS), end)
-    quotes_inside = words[start : end + 1].count('"')
-    while end > start and (
-        words[end] in POSSESSIVE_MARKS or words[end] in PREPOSITIONS or not _has_letters(words[end])
-    ):
-        if words[end] == '"' and quotes_inside == 2:
-            break
-        end -= 1
-
-    lower = [word.lower() for word in words[start : end + 1]]
-    is_name = kind_of(words[start : end + 1]) == Kind.NAME
-    is_clause = any(word in AUXILIARIES or word in _SUBJECTS or word == "n't" for word in words[start : end + 1])
-    is_verb = len(lower) == 1 and not is_name and lower[0].endswith(("ed", "ing"))
-    unspecific = (
-        lower[0] in _UNSPECIFIC or lower[0] in _SUBJECTS or lower[-1] in _NAMES_NOTHING or lower[-1] in PRONOUNS
-    )
-    if kind_of(words[start : end + 1]).is_pronoun or is_clause or is_verb or not _has_letters(words[end]):
-        return None
-    if (unspecific and words[end] not in ("US", "IT")) or len(lower) > (_LONGEST_LIST if is_list else _LONGEST_NAME):
-        return None
-    return start, end
+    """Where the part that identifies the entity lies, if the mention has one."""
+    parts = core_parts(passage, mention)
+    return (parts[0].span[0], parts[-1].span[1]) if parts else None
 
 
-def _has_letters(word: str) -> bool:
-    return any(map(str.isalnum, word))
+def extends(whole: Naming, part: Naming, is_person: bool = False) -> bool:
+    """Whether `whole` is the same proper name, or more of it, or what its initials stand for."""
+    if whole.words == part.words:
+        return True
+    capitalised = _capitalised(whole)
+    is_bare = all(not word[0].islower() or word in _NAME_PARTICLES for word in whole.words)
+    if not is_bare or len(capitalised) > _LONGEST_PROPER_NAME or (is_person and whole.is_list):
+        return False
+    own = {word.lower() for word in _capitalised(part)}
+    untitled = {word for word in own if word.rstrip(".") not in TITLES} or own
+    is_initials = own == {"".join(word[0] for word in capitalised).lower()}
+    return is_initials or untitled <= {word.lower() for word in capitalised}
+
+
+def _capitalised(naming: Naming) -> list[str]:
+    return [word for word in naming.words if not word[0].islower() and word[0].isalnum() and word != "The"]
+
+
+def _fullness(naming: Naming) -> tuple[int, bool, bool]:
+    """More words that are no titles; then ordinary spelling; then `the UK` before the `UK` of `UK law`."""
+    words = _capitalised(naming)
+    length = sum(word.lower().rstrip(".") not in TITLES for word in words)
+    return length, not all(map(str.isupper, words)), len(naming.words) > len(words) or len(words) > length == 1
 
 
 def copula_subject(passage: Passage, span: Span) -> int | None:
     """For `a doctor` in `she is a doctor`, the word before the verb; None for a mention that is no predicate."""
-    verb = span[0] - 1
-    while verb > 0 and passage.words[verb] in _BETWEEN_COPULA_AND_PREDICATE:
+    words, verb = passage.words, span[0] - 1
+    while verb > 0 and words[verb] in _BETWEEN_COPULA_AND_PREDICATE:
         verb -= 1
-    if verb < 1 or passage.words[verb] not in _COPULAS or passage.words[verb - 1].lower() == "there":
+    if verb < 1 or not (words[verb] in _COPULAS or (words[verb] == "as" and words[span[0]] in ("a", "an"))):
         return None
+    while verb > 1 and (words[verb - 1] in AUXILIARIES or words[verb - 1] in _BETWEEN_COPULA_AND_PREDICATE):
+        verb -= 1
     return verb - 1
 
 
-def best_name(passage: Passage, cluster: Sequence[Mention]) -> tuple[Span, Span] | None:
-    """The mention that names the cluster, and its core: a proper name, or else the first description."""
-    cores = {mention.span: core for mention in cluster if (core := core_of(passage, mention))}
-    words = {span: tuple(passage.words[start : end + 1]) for span, (start, end) in cores.items()}
-    names = [span for span in cores if kind_of(words[span]) == Kind.NAME]
-    if names:
-        # A stray mention can't outvote the rest; `Ada Lovelace` then stands for all the `Ada`s.
-        commonest = Counter(words[span] for span in names).most_common(1)[0][0]
-        fuller = (s for s in names if set(commonest) <= set(words[s]) and all(w[:1].isupper() for w in words[s]))
-        span = next((s for s in fuller if len(words[s]) <= 4), None) or next(s for s in names if words[s] == commonest)
-        return span, cores[span]
-    # A predicate says what something is like: `the doctor is a doctor` would help nobody.
-    return next(((span, core) for span, core in cores.items() if copula_subject(passage, span) is None), None)
+def is_predicate(passage: Passage, span: Span) -> bool:
+    """`This is my brother` and `there is a cat` present something, and are none."""
+    subject = copula_subject(passage, span)
+    return subject is not None and passage.words[subject].lower() not in _PRESENTERS
 
 
-def representative(passage: Passage, cluster: Sequence[Mention]) -> Span:
-    if len(cluster) > 1 and (name := best_name(passage, cluster)):
-        return name[0]
-    return next((mention for mention in cluster if not mention.kind.is_pronoun), cluster[0]).span
+def _modifies(passage: Passage, naming: Naming) -> bool:
+    """Whether it is like `clinic` in `the clinic kitchen`."""
+    start = naming.mention.span[0]
+    return start > 0 and passage.words[start - 1].lower() in ("the", "a", "an") and naming.parts[0].span[0] == start
+
+
+def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bool) -> Naming | None:
+    parts = core_parts(passage, mention, may_be_list)
+    if len(parts) == 1 and parts[0].word.lower().rstrip(".") in TITLES:
+        parts = _complete_title(passage, parts[0])
+    if not parts:
+        return None
+    if is_defined_by_clause([part.word for part in parts]):
+        return Naming(mention, "", parts)
+    if is_person:
+        parts = _without_role(parts)
+    elif _ends_in_own_mark(passage, mention, parts[-1]):
+        parts.append(Part("'s", (mention.span[1], mention.span[1])))
+    article, parts = _refer_back(parts, is_person)
+    if not parts:
+        return None
+    if not article and _lacks_article(passage, mention, parts):
+        article = "the"
+    first, last = parts[0].word, parts[-1].word
+    is_title = len(parts) > 1 and first[0].isupper() and parts[1].word[0].isupper() and last[0].isupper()
+    is_unspecific = first.lower() in _UNSPECIFIC and not is_title and not first.isupper()
+    is_empty = last.lower() in _NAMES_NOTHING or (last.lower() in PRONOUNS and not last.isupper())
+    is_vague = last.lower() in _VAGUE_NOUNS and len(parts) + bool(article) < 3
+    if is_unspecific or is_empty or is_vague or (len(parts) == 1 and is_number(last.lower()) and len(last) != 4):
+        return None
+    naming = Naming(mention, article, parts)
+    if len(parts) == 1 and last.islower() and last.endswith("ing") and passage.words[parts[0].span[0] - 1] in _COPULAS:
+        return None  # a verb
+    return _without_adjectives(naming)
+
+
+def _complete_title(passage: Passage, title: Part) -> list[Part]:
+    """`Mr.` in `Mr. and Mrs. Lund` is `Mr. Lund`. Alone, a short title names nobody."""
+    start, words = title.span[0], passage.words
+    ahead = words[start + 1 : start + 3 + _LONGEST_PROPER_NAME]
+    first = 2 if len(ahead) > 2 and ahead[0] in ("and", "&", "or") and ahead[1].lower().rstrip(".") in TITLES else 0
+    surname = []
+    for index, word in enumerate(ahead[first:], start + 1 + first):
+        if not word[0].isupper() or word == "I" or passage.sentence_of[index] != passage.sentence_of[start]:
+            break
+        surname.append(Part(word, (index, index)))
+    is_short = title.word.endswith(".") or title.word.lower() in ("mr", "mrs", "ms", "dr", "miss", "sir", "madam")
+    return [title, *surname] if surname else [] if is_short else [title]
+
+
+def _without_role(parts: list[Part]) -> list[Part]:
+    """`John Keats` for `the poet John Keats`."""
+    start = len(parts)
+    while start and (parts[start - 1].word[0].isupper() or parts[start - 1].word in _NAME_PARTICLES - {"the", "of"}):
+        start -= 1
+    if not 0 < start < len(parts) or not parts[start].word[0].isupper() or parts[-1].word.lower() in TITLES:
+        return parts
+    role = parts[start - 1].word
+    is_noun = role.isalpha() and role not in FUNCTION_WORDS and (not is_adjective(role) or len(parts) - start > 1)
+    return parts[start:] if is_noun else parts
+
+
+def _ends_in_own_mark(passage: Passage, mention: Mention, last: Part) -> bool:
+    """Whether the `'s` belongs to the name, as in `McDonald's is open`."""
+    end = mention.span[1]
+    if last.span[1] != end - 1 or passage.words[end] != "'s" or not last.word[0].isupper():
+        return False
+    following = "".join(passage.words[end + 1 : end + 2])
+    return following in ("", ".", ",", "!", "?") or following in AUXILIARIES or following in PREPOSITIONS
+
+
+def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
+    """`a plumber` is `the plumber` the next time, and `about sixty drivers` are `the drivers`."""
+    lower = [part.word.lower() for part in parts]
+    first = lower[0]
+    if len(parts) == 1 or (parts[0].word[0].isupper() and parts[1].word[0].isupper() and first not in ("a", "an")):
+        is_bare = parts[0].word.islower() and (is_person or first in COUNT_NOUNS) and not is_plural(lower)
+        return "the" * (is_bare and first not in ("mom", "mum", "dad", "home")), parts
+    if "of" in lower[1:4]:
+        whole = lower.index("of") + 1
+        share, is_definite = lower[whole - 2], lower[whole] in DETERMINERS
+        if share == "one" and whole == 2:
+            return _one_of(parts[whole:])
+        if share in _SHARES or (is_number(share) and first != "the") or (share in _AMOUNTS and first != "the"):
+            rest = parts[whole + is_definite :]
+            return ("those" if is_definite and rest and is_plural([part.word for part in rest]) else "the"), rest
+    rough = next((index for index, word in enumerate(lower) if word not in _ROUGHLY), 0)
+    if rough and is_number(lower[rough]):
+        return "the", parts[next((i for i in range(rough, len(lower)) if not is_number(lower[i])), len(lower)) :]
+    if lower[:2] == ["a", "few"] or first in _SHARES:
+        return "those" if first in ("many", "most", "few") else "the", parts[1 + (first == "a") :]
+    if first in ("a", "an", "one") and lower[1] != "-":
+        return "the", parts[1:]
+    if first == "another":
+        return "the other", parts[1:]
+    is_counted = is_number(first) and is_plural(lower)
+    is_bare = first not in DETERMINERS and parts[0].word.islower() and "'s" not in lower and "'" not in lower
+    needs_article = is_bare and not is_plural(lower) and (is_person or lower[head_index(lower)] in COUNT_NOUNS)
+    return "the" * (is_counted or needs_article), parts
+
+
+def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) -> bool:
+    """Whether a bare phrase means something particular: `Customer rang` in a note, `photos` in `we took photos`."""
+    words, (start, end) = [part.word.lower() for part in parts], mention.span
+    if words[0] in DETERMINERS or not POSSESSIVE_MARKS.isdisjoint(words) or parts[0].is_code:
+        return False
+    if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
+        is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))
+        return is_role or (len(words) > 1 and words[0] in ORDINALS and parts[1].word.islower())
+    verb, following = passage.words[start - 1], "".join(passage.words[end + 1 : end + 2])
+    is_object = verb.isalpha() and verb.islower() and verb not in _BEFORE_GENERIC and verb not in AUXILIARIES
+    is_subject = following in AUXILIARIES or is_plain_verb(following)
+    is_bare = all(part.word.islower() for part in parts) and is_plural(words) and words[-1] != "people"
+    return is_bare and words[0] not in ("such", "other") and (is_object and not is_subject or verb in POSSESSIVE_MARKS)
+
+
+def _one_of(group: list[Part]) -> tuple[str, list[Part]]:
+    """`one of the drivers` is `the driver`. What is one of the best is not the best."""
+    words = [part.word for part in group]
+    head = head_index(words)
+    singular = singular_noun(words[head])
+    if singular is None or not words[head].islower() or words[0] in ("these", "those"):
+        return "", []
+    noun = group[head]._replace(word=singular)
+    if any(
+        word.endswith("est") or word in ("most", "worst", "many", "few") or is_number(word) for word in words[:head]
+    ):
+        return "the", [noun]
+    return "", [*group[:head], noun, *group[head + 1 :]]
+
+
+def _without_adjectives(naming: Naming) -> Naming | None:
+    """A description that is still long keeps its determiner and its noun."""
+    words = [part.word for part in naming.parts]
+    if naming.is_proper or "," not in words and sum(word[0].isalnum() for word in words) <= LONGEST_CORE:
+        return naming if len(words) <= 2 * LONGEST_CORE else None
+    first_item = words[: words.index("and")] if "and" in words else []
+    if naming.is_list and ("," in words or (first_item and is_plural(first_item))):
+        return naming
+    end = next((index for index in range(1, len(words)) if words[index] in PREPOSITIONS), len(words))
+    owner = max((i + 1 for i in range(end) if words[i] in POSSESSIVE_MARKS), default=0)
+    kept = owner or int(words[0].lower() in DETERMINERS and not naming.article)
+    if words[end - 1][0].isupper() or end - 1 < kept or words[end - 2] == "-" or not words[end - 1].isalpha():
+        return None
+    return Naming(naming.mention, naming.article or "the" * (not kept), [*naming.parts[:kept], naming.parts[end - 1]])

@@ -1,39 +1,60 @@
 """Replace pronouns by the names of their clusters, and leave every other character as it was."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from ..text.inputs import words_of
+from ..text.inputs import read_inputs
 from ..text.mention import Kind, Mention
-from ..text.passage import CLITIC, Offsets, Passage, Span
-from ..text.words import split_text
-from .grammar import adverbs_before_verb, her_is_possessive, is_question_tag, singular_verb, spell_out
-from .lexicon import AUXILIARIES, DETERMINERS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS
-from .naming import best_name, copula_subject
-from .phrases import describe, head_index, is_plural
+from ..text.passage import CLITIC, Passage, Span
+from .grammar import her_is_possessive, is_pair, is_partitive, takes_only_a_pronoun
+from .lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS
+from .naming import copula_subject
+from .phrases import describe, kind_of
+from .verbs import adverbs_before_verb, has_second_verb, singular_verb, spell_out
+from .wording import POSSESSIVES, Entity, Phrase, Reason, Wording
 
 Edit = dict[str, Any]  # start, end, original, replacement, and the `source` mention's start and end
 
-_POSSESSIVES = frozenset("his hers its their theirs my mine our ours your yours".split())
 _THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
-_NUMBERS = frozenset("two three four five six seven eight nine ten eleven twelve".split())
-_DEFINITE = {"a": "the", "an": "the", "some": "the", "another": "the other", "one": "the"}
+_ONLY_OF_SEVERAL = frozenset("all both each themselves ourselves".split())
+_CONTEXT = 5, 24  # words before and after a pronoun that its grammar may depend on
 
 
-def rewrite_text(text: str, clusters: Sequence[Sequence[Offsets]], all_pronouns: bool = False) -> str:
-    """Rewrite `text` by clusters of (start, end) characters, which may come from anywhere."""
-    passage = split_text(text, word_breaks=[edge for cluster in clusters for bounds in cluster for edge in bounds])
-    mentions = [[describe(passage, words_of(passage, bounds)) for bounds in sorted(cluster)] for cluster in clusters]
+def rewrite_text(text: str, clusters: Iterable[Any], all_pronouns: bool = False) -> str:
+    """Rewrite `text` by clusters of (start, end) characters, which may come from anywhere, or by those of a result."""
+    if not isinstance(text, str):
+        raise TypeError(f"`text` is a string, not a {type(text).__name__}.")
+    if isinstance(clusters, Mapping):  # the whole result
+        clusters = clusters["clusters"]
+    listed = [list(cluster["mentions"] if isinstance(cluster, Mapping) else cluster) for cluster in clusters]
+    inputs = read_inputs(text, None, None, [mention for cluster in listed for mention in cluster])
+    passage, spans = inputs.passages[0], chain.from_iterable(inputs.mentions or ())
+    mentions = [[describe(passage, span) for span in sorted(islice(spans, len(cluster)))] for cluster in listed]
     return apply_edits(text, Rewriter(passage, mentions, all_pronouns).edits())
 
 
-def apply_edits(text: str, edits: Sequence[Edit]) -> str:
-    parts, position = [], 0
+def apply_edits(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> str:
+    """`text[start:end]` with the edits, which lie inside it."""
+    parts, position = [], start
     for edit in edits:
         parts += [text[position : edit["start"]], edit["replacement"]]
         position = edit["end"]
-    return "".join(parts) + text[position:]
+    return "".join(parts) + text[position:end]
+
+
+@dataclass
+class Rewrite:
+    edits: list[Edit] = field(default_factory=list)
+    left: list[dict[str, Any]] = field(default_factory=list)  # the start, end, text and reason of each pronoun
+
+
+class Pronoun(NamedTuple):
+    span: Span  # of three words for `he or she`
+    kind: Kind
+    entity: Entity | None
 
 
 class Rewriter:
@@ -45,152 +66,197 @@ class Rewriter:
         clusters: Sequence[Sequence[Mention]],
         all_pronouns: bool = False,
         is_common_word: Callable[[str], bool] = lambda word: False,
+        speakers: Mapping[int, Span] | None = None,
     ) -> None:
         self.passage = passage
         self.all_pronouns = all_pronouns
-        self.is_common_word = is_common_word
+        self.wording = Wording(passage, clusters, is_common_word, speakers or {}, all_pronouns)
         self.lower = [word.lower() for word in passage.words]
-        self.apostrophe = "’" if passage.text.count("’") > passage.text.count("'") else "'"
-        self.phrase_starts = {m.span[0] for cluster in clusters for m in cluster if m.span[1] > m.span[0]}
-        self.mid_sentence_words = {word for i, word in enumerate(passage.words) if not self._opens_sentence(i)}
-        self.names: dict[int, tuple[Span, Span]] = {}  # the naming mention and its core, by the pronoun's word
-        for cluster in clusters:
-            self._add_cluster(cluster)
-
-    def _add_cluster(self, cluster: Sequence[Mention]) -> None:
-        pronouns = {m.head: m.kind for m in cluster if m.kind.is_pronoun and m.span[0] == m.span[1]}
-        pronouns = {word: kind for word, kind in pronouns.items() if word not in self.passage.verbatim}
-        if not pronouns or not (name := best_name(self.passage, cluster)):
-            return
-        # A `he` among many `she`s is a mistake in the cluster.
-        kinds = Counter(pronouns.values())
-        commonest = max(kinds[kind] for kind in _THIRD_PERSON)
-        for word, kind in pronouns.items():
-            in_default = kind in _THIRD_PERSON and not self.lower[word].endswith(("self", "selves"))
-            outvoted = kind in _THIRD_PERSON and kinds[kind] < commonest
-            if (in_default or self.all_pronouns) and not outvoted and copula_subject(self.passage, name[0]) != word:
-                self.names[word] = name
+        spans = self.wording.entity_of
+        self.phrase_starts = {start for start, end in spans if end > start or self.lower[start] not in PRONOUNS}
+        self.pronouns = list(self._find_pronouns())
+        self.votes = Counter((p.entity, p.kind) for p in self.pronouns if p.span[0] == p.span[1])
+        # What `she is Ann` and `we call her Ann` say of a pronoun, by its word.
+        self.said_of = {span[0] - 1: span for span in spans if spans.get((span[0] - 1, span[0] - 1)) is spans[span]}
+        self.said_of |= {word: span for span in spans if (word := copula_subject(passage, span)) is not None}
 
     def edits(self) -> list[Edit]:
-        edits = []
-        for word in sorted(self.names):
-            if change := self._change(word):
-                (start, end), replacement = self.passage.locate((word, change[0])), change[1]
-                source = dict(zip(("start", "end"), self.passage.locate(self.names[word][0]), strict=True))
-                original = self.passage.text[start:end]
-                edits.append(
-                    {"start": start, "end": end, "original": original, "replacement": replacement, "source": source}
+        return self.rewrite().edits
+
+    def rewrite(self, doubtful: Callable[[int], bool] = lambda word: False) -> Rewrite:
+        """`doubtful` tells the pronouns that would have a name, if less sure links counted."""
+        result = Rewrite()
+        for pronoun in self.pronouns:
+            start, end = self.passage.locate(pronoun.span)
+            if result.edits and start < result.edits[-1]["end"]:
+                continue
+            edit = self.replace(pronoun)
+            if isinstance(edit, Reason):
+                reason = (
+                    Reason.DOUBTFUL
+                    if edit in (Reason.NO_NAME, Reason.NO_MENTION) and doubtful(pronoun.span[0])
+                    else edit
                 )
-        return edits
+                result.left.append(
+                    {"start": start, "end": end, "text": self.passage.text[start:end], "reason": reason.value}
+                )
+            else:
+                result.edits.append(edit)
+        return result
 
-    def _around(self, word: int) -> tuple[list[str], list[str]]:
-        start, end = self.passage.sentence_ranges[self.passage.sentence_of[word]]
-        return self.lower[max(start, word - 3) : word], self.lower[word + 1 : min(end, word + 7)]
+    def _find_pronouns(self) -> Iterator[Pronoun]:
+        entity_of, words, last = self.wording.entity_of, self.passage.words, -1
+        for word, lower in enumerate(self.lower):
+            if lower not in PRONOUNS or word in self.passage.verbatim or word <= last:
+                continue
+            kind, first, last = kind_of(words[word : word + 1]), word, word
+            entity = entity_of.get((word, word))
+            for start in (word, word - 2):  # `s/he` starts before its pronoun
+                if (
+                    start >= 0
+                    and (start == word or self.lower[start] == "s")
+                    and is_pair(self.lower[start : start + 3])
+                ):
+                    spans = ((start, start + 2), (start, start), (start + 2, start + 2))
+                    entities = {entity_of[span] for span in spans if span in entity_of}
+                    named = [entity for entity in entities if entity.namings] or list(entities)
+                    if len(named) < 2 or not named[0].namings:
+                        first, last, entity = start, start + 2, next(iter(named), None)
+            is_reflexive = lower.endswith(("self", "selves"))
+            if kind.is_pronoun and (self.all_pronouns or (kind in _THIRD_PERSON and not is_reflexive)):
+                yield Pronoun((first, last), kind, entity)
 
-    def _opens_sentence(self, word: int) -> bool:
-        before, _ = self._around(word)
-        return not any(other[:1].isalnum() for other in before) or before[-1] in ('"', ":")
+    def replace(self, pronoun: Pronoun) -> Edit | Reason:
+        (first, last), kind, entity = pronoun
+        before, after = self.around(pronoun.span)
+        if entity is None and not self._is_speakers_own(first):
+            return Reason.NO_MENTION
+        possessive = self._is_possessive(pronoun.span)
+        phrase = self.wording.phrase(first, entity, kind, bool(possessive))
+        if isinstance(phrase, Reason):
+            return phrase
+        if self._is_outvoted(pronoun):
+            return Reason.DISAGREES
+        if self._gives_the_name(last, phrase, after):
+            return Reason.NAMES_ITSELF
+        if self._is_in_compound(pronoun.span) or takes_only_a_pronoun(before, self.lower[last], after):
+            return Reason.FIXED_PHRASE
+        if possessive is None:
+            return Reason.GRAMMAR
+        text = phrase.text
+        if is_partitive(before) and not possessive and kind != Kind.NEUTER:
+            if not phrase.is_plural or phrase.naming is None or phrase.naming.is_list:
+                return Reason.FIXED_PHRASE
+            is_definite = text.split()[0].lower() in DETERMINERS - {"all", "both"} or self.wording.apostrophe in text
+            text = (
+                text if is_definite else "the " + text.removeprefix("all ").removeprefix("both ").removeprefix("the ")
+            )
+        change = self._with_verb(pronoun.span, phrase.is_plural)
+        return Reason.VERB if change is None else self.edit((first, change[0]), phrase, text + change[1])
 
-    def _change(self, word: int) -> tuple[int, str] | None:
-        """The last word to replace, and the replacement."""
-        before, after = self._around(word)
-        offsets, text = self.passage.offsets, self.passage.text
-        touching = text[offsets[word][0] - 1 : offsets[word][0]] + text[offsets[word][1] : offsets[word][1] + 2]
-        in_compound = "/" in touching[:2] or (touching[1:2] == "-" and touching[2:].isalpha())  # `he/she`, `she-wolf`
-        if in_compound or after[:1] in (["who"], ["whom"]) or is_question_tag(before, after):
-            return None
-        phrase = self._phrase(word, ())
-        if phrase is None:
-            return None
-        first_word = phrase.split()[0]
-        if self.passage.words[word][0].isupper() and (self.lower[word] != "i" or self._opens_sentence(word)):
-            phrase = phrase[0].upper() + phrase[1:] if first_word.islower() else phrase  # not `eBay`
-        if phrase.endswith(".") and after[:1] == ["."]:
-            phrase = phrase[:-1]
-        return self._with_verb(word, phrase)
+    def edit(self, span: Span, phrase: Phrase, text: str) -> Edit:
+        """Put `text`, which begins with the phrase, in the place of these words."""
+        word = self.passage.words[span[0]]
+        is_named = word == "I" or (word.lower() not in PRONOUNS and word.lower() not in DETERMINERS)
+        opens = self.wording.capitals.opens_sentence(span[0])
+        if word[0].isupper() and (opens or not is_named) and not phrase.keeps_its_case:
+            text = text[0].upper() + text[1:]
+        if text.endswith(".") and self.lower[span[1] + 1 : span[1] + 2] == ["."]:
+            text = text[:-1]
+        start, end = self.passage.locate(span)
+        source = dict(zip(("start", "end"), phrase.source, strict=True))
+        return {
+            "start": start,
+            "end": end,
+            "original": self.passage.text[start:end],
+            "replacement": text,
+            "source": source,
+        }
 
-    def _with_verb(self, word: int, phrase: str) -> tuple[int, str] | None:
-        """Spell out a contraction, and make the verb agree where a singular name replaces `they`, `I` or `you`."""
-        before, after = self._around(word)
-        start, end = self.names[word][1]
-        is_object = self.lower[word] == "you" and (
-            not after or not after[0][-1:].isalpha() or before[-1:] and before[-1] in PREPOSITIONS
+    def around(self, span: Span) -> tuple[list[str], list[str]]:
+        """The words before and after it in its sentence."""
+        start, end = self.passage.sentence_ranges[self.passage.sentence_of[span[0]]]
+        sides = range(max(start, span[0] - _CONTEXT[0]), span[0]), range(span[1] + 1, min(end, span[1] + _CONTEXT[1]))
+        before, after = ([self.lower[word] for word in side if word not in self.passage.margins] for side in sides)
+        return before, after
+
+    def _is_speakers_own(self, word: int) -> bool:
+        """`I` and `my` need no cluster where the speaker is known. `a mine` and `World War I` are no pronouns."""
+        previous = self.passage.words[word - 1] if word else ""
+        is_numeral = previous.istitle() and not self.wording.capitals.opens_sentence(word - 1)
+        is_own = self.lower[word] in ("me", "my", "myself") or (self.passage.words[word] == "I" and not is_numeral)
+        return is_own and self.passage.speaker_of(word) is not None
+
+    def _is_outvoted(self, pronoun: Pronoun) -> bool:
+        """A `he` among many `she`s is a mistake in the cluster. A firm, though, is both `it` and `they`."""
+        if pronoun.kind not in _THIRD_PERSON or pronoun.span[0] < pronoun.span[1]:
+            return False
+        rivals = _THIRD_PERSON if pronoun.kind in (Kind.MASCULINE, Kind.FEMININE) else _THIRD_PERSON[:2]
+        return any(self.votes[pronoun.entity, kind] > self.votes[pronoun.entity, pronoun.kind] for kind in rivals)
+
+    def _gives_the_name(self, word: int, phrase: Phrase, after: Sequence[str]) -> bool:
+        """`She is Ann`, `her name is Ann`: with the name in its place the sentence would say nothing."""
+        name = phrase.naming.head.lower() if phrase.naming else phrase.text.split()[0].lower()
+        if (after[:1] == ["name"] and name in after[:6]) or (after[:1] in (["am"], ["'m"]) and name in after[1:3]):
+            return True
+        span = self.said_of.get(word)
+        if span is None or name not in self.lower[span[0] : span[1] + 1]:
+            return False
+        return (
+            phrase.naming is None or phrase.naming.mention.span == span or span[1] - span[0] < len(phrase.naming.words)
         )
-        takes_plural_verb = self.lower[word] in ("they", "i", "we", "you") and not is_object
-        becomes_singular = takes_plural_verb and (
-            self.lower[word] == "i" or not is_plural(self.passage.words[start : end + 1])
-        )
+
+    def _is_in_compound(self, span: Span) -> bool:
+        """`she-wolf`, `do-it-yourself`, `@her`."""
+        (start, end), text = self.passage.locate(span), self.passage.text
+        before, after = text[max(0, start - 2) : start].rjust(2), text[end : end + 2].ljust(2)
+        is_joined = (before[1] in "-/" and before[0].isalpha()) or (after[0] in "-/=" and after[1].isalnum())
+        return is_joined or before[1] in "@#$\\" or before[1].isalnum() and text[start].isalpha() or after[0].isdigit()
+
+    def _is_possessive(self, span: Span) -> bool | None:
+        if span[0] < span[1] or self.lower[span[0]] != "her":
+            return not POSSESSIVES.isdisjoint(self.lower[span[0] : span[1] + 1])
+        before, after = self.around(span)
+        by_grammar = her_is_possessive(before[-1] if before else "", after)
+        if by_grammar is None and {span[0], span[0] + 1} & self.phrase_starts:
+            return span[0] in self.phrase_starts  # which of `her flowers` and `flowers` is a mention
+        return by_grammar
+
+    def _with_verb(self, span: Span, is_plural: bool) -> tuple[int, str] | None:
+        """Spell out a contraction, and make the verb agree where a singular name replaces `they`, `I` or `you`.
+
+        Gives the last word to replace and what follows the name, or None if the verb can't be made to agree.
+        """
+        (before, after), word, pronoun = self.around(span), span[1], self.lower[span[1]]
+        is_object = pronoun == "you" and (not after or not after[0][-1:].isalpha() or {*before[-1:]} & PREPOSITIONS)
+        becomes_singular = pronoun == "i" or (pronoun in ("they", "we", "you") and not is_object and not is_plural)
+        skipped = adverbs_before_verb(after)
+        if becomes_singular and pronoun != "i" and not _ONLY_OF_SEVERAL.isdisjoint(after[: skipped + 3]):
+            return None
         if after and CLITIC.match(after[0]) and after[0] != "n't":
             verb = spell_out(after[0], after[1:])
             if verb is None:
-                return word, phrase  # `the cook's gone` is as right, and as open, as `he's gone`
-            return word + 1, f"{phrase} {singular_verb(verb) if becomes_singular else verb}"
+                return word, ""  # `the cook's gone` is as right, and as open, as `he's gone`
+            agreeing = singular_verb(verb) if becomes_singular else verb
+            return None if agreeing != verb and has_second_verb(after) else (word + 1, f" {agreeing}")
         if not becomes_singular:
-            return word, phrase
-        skipped = adverbs_before_verb(after)
-        inverted = any(other in AUXILIARIES and singular_verb(other) != other for other in before[-2:])
-        verb = None if inverted or skipped == len(after) else singular_verb(after[skipped])
-        if verb is None or verb == after[skipped]:
-            return (word, phrase) if verb else None
-        offsets = self.passage.offsets
-        return word + 1 + skipped, phrase + self.passage.text[offsets[word][1] : offsets[word + 1 + skipped][0]] + verb
-
-    def _phrase(self, word: int, inside: Collection[int]) -> str | None:
-        """The name for the pronoun at `word`, in its case. `inside` are the pronouns whose names contain it."""
-        start, end = self.names[word][1]
-        possessive = self._is_possessive(word)
-        if possessive is None or start <= word <= end or word in inside or len(inside) > 2:
+            return word, ""
+        auxiliary = [other for other in before[-2:] if other != "n't"][-1:]
+        if auxiliary and auxiliary[0] in AUXILIARIES:  # a question
+            return (word, "") if singular_verb(auxiliary[0]) == auxiliary[0] else None
+        if pronoun == "i" and before[-1:] == ["and"] and before[-2:-1] != [","] and self._ends_phrase(word - 2):
+            return word, ""  # `Ann and I are`
+        place = word + 1 + skipped
+        if skipped == len(after) or self.lower[place] != after[skipped]:
             return None
-        parts = []
-        for index in range(start, end + 1):
-            if index in self.passage.margins:
-                continue
-            part = self.passage.slice((index, index))
-            if index in self.names:
-                part = self._phrase(index, [*inside, word]) or part
-            elif PRONOUNS.get(self.lower[index], Kind.NOUN) <= Kind.SECOND and not self._same_voice(index, word):
-                return None  # one speaker's `my sister` is another's `your sister`
-            if index == start and part == self.passage.slice((index, index)):
-                part = self._first_word(start, end, PRONOUNS[self.lower[word]])
-            spaced = index > start and self.passage.offsets[index][0] > self.passage.offsets[index - 1][1]
-            parts.append(" " * (spaced and self.lower[index] not in POSSESSIVE_MARKS) + part)
-        phrase = "".join(parts)
-        if not possessive:
-            return phrase
-        is_person = PRONOUNS[self.lower[word]] in (Kind.MASCULINE, Kind.FEMININE, Kind.FIRST_SINGULAR)
-        bare = phrase.endswith("s") and not is_person and is_plural([self.passage.words[end]])
-        return phrase + self.apostrophe + "s" * (not bare)
+        verb = singular_verb(after[skipped], inflect=pronoun == "i")
+        if verb == after[skipped]:
+            return word, ""
+        if verb is None or has_second_verb(after[skipped:]):
+            return None
+        return place, self.passage.text[self.passage.offsets[word][1] : self.passage.offsets[place][0]] + verb
 
-    def _is_possessive(self, word: int) -> bool | None:
-        if self.lower[word] != "her":
-            return self.lower[word] in _POSSESSIVES
-        before, after = self._around(word)
-        by_grammar = her_is_possessive(before[-1] if before else "", after)
-        return True if by_grammar is None and word in self.phrase_starts else by_grammar  # `her herbs` is a mention
-
-    def _same_voice(self, first: int, second: int) -> bool:
-        quotations = self.passage.quotation_of
-        return quotations[first] == quotations[second] and self.passage.speaker_of(first) == self.passage.speaker_of(
-            second
-        )
-
-    def _first_word(self, start: int, end: int, pronoun: Kind) -> str:
-        """The phrase's first word as it would stand mid-sentence, on a second mention."""
-        word, lower = self.passage.slice((start, start)), self.lower[start]
-        if start < end and lower in _DEFINITE and (word == lower or self._opens_sentence(start)):
-            return _DEFINITE[lower]
-        if start < end and lower in _NUMBERS and self.passage.words[end].islower():
-            return f"the {lower}"
-        if not (self._opens_sentence(start) and word == word.capitalize()):
-            return word
-        if lower in DETERMINERS:
-            return lower
-        # Only the sentence's start made it a capital, unless it is a name.
-        is_head = head_index(self.passage.words[start : end + 1]) == 0
-        names_person = is_head and pronoun in (Kind.MASCULINE, Kind.FEMININE)
-        name_goes_on = start < end and (
-            self.passage.words[start + 1][0].isupper() or self.lower[start + 1] in ("'s", "and")
-        )
-        if names_person or name_goes_on or self.passage.words[start] in self.mid_sentence_words:
-            return word
-        return word.lower() if lower in self.mid_sentence_words or self.is_common_word(lower) else word
+    def _ends_phrase(self, word: int) -> bool:
+        """Whether the clause begins with the short phrase that ends here."""
+        before, _ = self.around((word + 1, word + 1))
+        return len(before) <= 2 or before[-2] in (",", ":") or (before[-3] in (",", ":") and before[-2] in DETERMINERS)

@@ -107,6 +107,17 @@ class Passage:
             numbers.append(count if open_mark else 0)
         return numbers
 
+    @cached_property
+    def quoting_depth_of(self) -> list[int]:
+        """For each word, how many `>` open its line."""
+        depths, depth, previous_end = [], 0, 0
+        for index, (start, end) in enumerate(self.offsets):
+            if depth and any(mark in self.text[previous_end:start] for mark in "\r\n"):
+                depth = 0
+            depth, previous_end = depth + (index in self.margins), end
+            depths.append(depth)
+        return depths
+
     def speaker_of(self, word: int) -> str | None:
         return self.speakers[self.sentence_of[word]] if self.speakers else None
 

@@ -1,12 +1,13 @@
-"""The rewriter on given clusters. `[words|1]` marks a mention of entity 1."""
+"""The rewriter on given clusters. `[words|1]` marks a mention of entity 1, and `¶` a line break."""
 
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spancoref import rewrite_text
+from spancoref import load, rewrite_text
 from spancoref.english.phrases import describe
 from spancoref.english.rewriting import Rewriter, apply_edits
 from spancoref.linking.resolution import ResolvedMention, confident_clusters
@@ -16,7 +17,7 @@ from spancoref.text.words import split_text
 
 def rewrite(marked, **options):
     text, starts, clusters = "", [], {}
-    for match in re.finditer(r"\[|\|(\d)\]|.", marked, re.DOTALL):
+    for match in re.finditer(r"\[|\|(\d)\]|.", marked.replace("¶", "\n"), re.DOTALL):
         if match[0] == "[":
             starts.append(len(text))
         elif match[1]:
@@ -52,6 +53,45 @@ Before [she|1] spoke, [the judge|1] sighed. => Before the judge spoke, the judge
 [Ada Lovelace|1] wrote. [Lovelace|1] was read. [She|1] smiled. => Ada Lovelace wrote. Lovelace was read. Ada Lovelace smiled.
 [Farmers|1] struck, as farmers do. We fed [them|1]. => Farmers struck, as farmers do. We fed farmers.
 [Acme Inc.|1] failed, so we bought [it|1]. => Acme Inc. failed, so we bought Acme Inc.
+[A tenant|1] must pay [his|1] or [her|1] rent, or [he|1] or [she|1] may be evicted. => A tenant must pay the tenant's rent, or the tenant may be evicted.
+[A tenant|1] must pay [his or her|1] rent, or [he or she|1] may be evicted. => A tenant must pay the tenant's rent, or the tenant may be evicted.
+[A user|1] signs in. [S/he|1] sees [his/her|1] page. => A user signs in. The user sees the user's page.
+[Tom|1] and [Ida|2] know, so [he|1] or [she|2] will ring. => Tom and Ida know, so Tom or Ida will ring.
+Lena found a pen and [Omar|1] said it was [his|1]. => Lena found a pen and Omar said it was Omar's.
+Police stopped [sixty drivers|1] and fined two of [them|1]. => Police stopped sixty drivers and fined two of the sixty drivers.
+[Brightline|1] runs trains. We like [its|1] prices. => Brightline runs trains. We like Brightline's prices.
+[Water|1] is scarce, so we save [it|1]. => Water is scarce, so we save water.
+[Mr.|1] and [Mrs. Lund|2] run the inn. [He|1] cooks and [she|2] keeps the books. => Mr. and Mrs. Lund run the inn. Mr. Lund cooks and Mrs. Lund keeps the books.
+[Margaret [Elaine Holloway|1]|1] won. [Elaine Holloway|1] spoke. [She|1] left. => Margaret Elaine Holloway won. Elaine Holloway spoke. Margaret Elaine Holloway left.
+[Gogh|1] is short for [Vincent van Gogh|1], and [he|1] painted. => Gogh is short for Vincent van Gogh, and Vincent van Gogh painted.
+[The poet John Keats|1] died. [He|1] was young. => The poet John Keats died. John Keats was young.
+[María de los Ángeles Ruiz|1] rose. [She|1] spoke. => María de los Ángeles Ruiz rose. María de los Ángeles Ruiz spoke.
+I like [McDonald's|1]. [It|1] is cheap and [its|1] tea is hot. => I like McDonald's. McDonald's is cheap and McDonald's tea is hot.
+[Bo, a cook and writer,|1] came. [He|1] ate. => Bo, a cook and writer, came. Bo ate.
+[A tall, thin man|1] came. [He|1] ate. => A tall, thin man came. The man ate.
+I read [a report published in May by the bank|1]. [It|1] is long. => I read a report published in May by the bank. The report is long.
+[The man in the car|1] lost [his|1] hat. => The man in the car lost the man's hat.
+[One of the drivers|1] fled. [He|1] was drunk. => One of the drivers fled. The driver was drunk.
+[About 60 people|1] came. [They|1] sang. => About 60 people came. The people sang.
+[A lot of cars|1] came. [They|1] honked. => A lot of cars came. The cars honked.
+We took [photos|1] and sent [them|1]. => We took photos and sent the photos.
+We like [dogs|1] and feed [them|1]. => We like dogs and feed dogs.
+[Customer|1] rang and we told [her|1] to wait. => Customer rang and we told the customer to wait.
+Ask [the one who rang|1]. [He|1] knows. => Ask the one who rang. The one who rang knows.
+[Ann|1] came. We gave [her|1] [flowers|2]. => Ann came. We gave Ann flowers.
+[Ann|1] takes a book with [her|1] everywhere. => Ann takes a book with Ann everywhere.
+"[[My|2] sister|1] left," said [Bo|2]. [She|1] was late. => "My sister left," said Bo. Bo's sister was late.
+"[This car|1] is mine," said Bo. [It|1] was red. => "This car is mine," said Bo. The car was red.
+[Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
+Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
+Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
+Use [the <b>new</b> pump|1]. [It|1] is quiet. => Use the <b>new</b> pump. The new pump is quiet.
+[The job|1] is slow.¶¶    for [it|1] in jobs: run([it|1])¶¶[It|1] needs a cache. => The job is slow.¶¶    for it in jobs: run(it)¶¶The job needs a cache.
+> I hear that [Dana¶> Whitfield|1] called. [She|1] is away. => > I hear that Dana¶> Whitfield called. Dana Whitfield is away.
+Alice: [My brother|1] is sick.¶Bob: I hope [he|1] recovers. => Alice: My brother is sick.¶Bob: I hope Alice's brother recovers.
+[Al|2]: I'm back.¶Bo: How is [[your|2] dog|1]?¶Al: [He|1] is well. => Al: I'm back.¶Bo: How is your dog?¶Al: My dog is well.
+Customer: [My son|1] did it.¶Agent: How old is [he|1]? => Customer: My son did it.¶Agent: How old is the customer's son?
+From: Ann Lee¶To: Bo¶¶[It|1] is safe.¶¶Bo Ek wrote:¶> I lost [my key|1]. => From: Ann Lee¶To: Bo¶¶Bo Ek's key is safe.¶¶Bo Ek wrote:¶> I lost my key.
 """
 UNCHANGED = """
 [He|1] left. [His|1] coat stayed.
@@ -64,13 +104,26 @@ UNCHANGED = """
 [The soup|1] is hot, isn't [it|1]?
 "[My sister|1] left," said Bo. [She|1] was late.
 [老师|1]来了。[她|1]笑了。
+Police stopped [sixty drivers|1], several of [them|1] teenagers.
+[Tom and Ida|1] came, and both of [them|1] sang.
+[The boys|1] came, and I fed [them|1] all.
+[Bo|1] lives on [his|1] own and does [his|1] best.
+[Mr.|1] is a title. [He|1] cooks.
+[Mr. and Mrs. Lund|1] run the inn. [He|1] cooks.
+[Ann|1] came. We helped [her|1] show the film.
+I met [Ann|1]. [She|1] is [Ann|1] to us all, and [her|1] name is Ann.
+[The build failed|1]. [It|1] cost a day.
+[It|1] is clear [that the plan means trouble|1].
+[A firm|1] rang. [They|1] are late and want more time.
+> [My key|1] is lost.¶¶[It|1] is here.
+[Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
 """
 
 
 @pytest.mark.parametrize("case", CASES.strip().splitlines())
 def test_replacements(case):
     marked, expected = case.split(" => ")
-    assert rewrite(marked)[1] == expected
+    assert rewrite(marked)[1] == expected.replace("¶", "\n")
 
 
 @pytest.mark.parametrize("marked", UNCHANGED.strip().splitlines())
@@ -91,6 +144,65 @@ def test_all_pronouns_on_request():
     assert rewrite(marked, all_pronouns=True)[1] == "Ann wrote: Ann is proud of Ann and Ann's dog."
 
 
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("I hope he recovers.", "Bob hopes Alice's brother recovers."),
+        ("I really worry, and I'm sad.", "Bob really worries, and Bob is sad."),
+        ("I don't know. I wrote to you.", "Bob doesn't know. Bob wrote to you."),
+        ("I put it off.", "I put it off."),  # past or present
+        ("I get up and go.", "I get up and go."),
+        ("I'm Bob.", "I'm Bob."),
+        ("World War I hurt my town.", "World War I hurt Bob's town."),
+    ],
+)
+def test_all_pronouns_follow_the_speakers(said, expected):
+    marked = "Alice: [My brother|1] is sick.¶Bob: " + said.replace(" he ", " [he|1] ")
+    assert rewrite(marked, all_pronouns=True)[1] == f"Alice: Alice's brother is sick.\nBob: {expected}"
+
+
+def test_a_quotations_speaker_owns_its_my():
+    passage = split_text('"My sister left," said Bo. She was late.')
+    sister, bo, she = (describe(passage, span) for span in [(1, 2), (7, 7), (9, 9)])
+    edits = Rewriter(passage, [[sister, she], [bo]], speakers={0: bo.span}).edits()
+    assert [edit["replacement"] for edit in edits] == ["Bo's sister"]
+
+
+def test_a_name_keeps_its_capital_though_it_is_also_a_word():
+    passage = split_text("Apple makes phones. We like its prices.")
+    cluster = [describe(passage, (word, word)) for word in (0, 6)]
+    assert Rewriter(passage, [cluster], is_common_word=lambda word: True).edits()[0]["replacement"] == "Apple's"
+
+
+def test_a_link_gives_only_its_text():
+    text = "Get the [installer](https://example.org/it). It is small."
+    expected = text.replace("It is", "The installer is")
+    assert rewrite_text(text, [[(4, text.index(". It")), (text.index("It is"), text.index(" is"))]]) == expected
+
+
+def test_clusters_may_be_a_results_or_an_array():
+    text, expected = "Mary lost her hat.", "Mary lost Mary's hat."
+    result = load("rules").predict(text)
+    assert rewrite_text(text, result["clusters"]) == rewrite_text(text, result) == expected
+    assert rewrite_text(text, np.array([[[0, 4], [10, 13]]])) == expected
+
+
+def test_each_pronoun_that_stays_has_its_reason():
+    text = "It is clear that Mary left. They knew. She is Mary, and she ran."
+    rules = load("rules")
+    result = rules.predict(text, rewrite=True)
+    assert [(left["text"], left["reason"]) for left in result["left"]] == [
+        ("It", "refers to nothing"),
+        ("They", "no name"),
+        ("She", "the name is being given"),
+    ]
+    assert all(text[left["start"] : left["end"]] == left["text"] for left in result["left"])
+    strict = rules.predict(text, rewrite=True, rewrite_threshold=1)
+    assert (strict["rewritten"], strict["clusters"]) == (text, result["clusters"])
+    assert strict["left"][-1]["reason"] == "too doubtful"
+    assert rules.rewrite(text, threshold=1, return_edits=True)["left"] == strict["left"]
+
+
 def test_a_weak_link_cuts_off_every_pronoun_behind_it():
     ann = ResolvedMention((0, 0), 0, Kind.NAME, 1, 0)
     she = ResolvedMention((3, 3), 3, Kind.FEMININE, 1, 0, ann.span, 0.6)
@@ -102,13 +214,16 @@ def test_a_weak_link_cuts_off_every_pronoun_behind_it():
 @given(st.data())
 def test_any_clusters_give_ordered_edits_that_start_at_pronouns(data):
     vocabulary = "he She her their it They they're it's I the A Ann dogs and , . \" ( of who are not 's - /".split()
+    vocabulary += "or his my Mr. one some 60 about and ` > * [ ] ) : that this".split()
     passage = split_text(" ".join(data.draw(st.lists(st.sampled_from(vocabulary), min_size=1, max_size=14))))
     last = len(passage) - 1
-    span = st.tuples(st.integers(0, last), st.sampled_from([0, 0, 0, 1, 3])).map(lambda s: (s[0], min(last, sum(s))))
+    span = st.tuples(st.integers(0, last), st.sampled_from([0, 0, 0, 1, 2, 3, 6])).map(
+        lambda s: (s[0], min(last, sum(s)))
+    )
     spans = data.draw(st.lists(span, unique=True, max_size=12))
     clusters = [[describe(passage, span) for span in sorted(spans[half::2])] for half in (0, 1)]
     edits = Rewriter(passage, clusters, data.draw(st.booleans())).edits()
     edges = [edit[key] for edit in edits for key in ("start", "end")]
     assert edges == sorted(edges)
-    assert all(re.match(r"(?i)(he|she|her|their|it|they|i)\b", edit["original"]) for edit in edits)
+    assert all(re.match(r"(?i)(he|she|her|their|it|they|i|his|my)\b", edit["original"]) for edit in edits)
     assert apply_edits(passage.text, [{**edit, "replacement": edit["original"]} for edit in edits]) == passage.text

@@ -196,6 +196,7 @@ def test_rewrite_with_its_edits(bundled):
         "edits": [
             {"start": 25, "end": 28, "original": "She", "replacement": "The baker", "source": {"start": 0, "end": 9}}
         ],
+        "left": [],
     }
     assert bundled.rewrite("Dogs bark, but we love them.", threshold=0) == "Dogs bark, but we love dogs."
 
@@ -223,4 +224,5 @@ def test_the_export_works_through_auto_model_and_pipeline(bundled, exported, tmp
 
 def test_predict_rewrites_in_the_same_pass(bundled):
     result = bundled.predict(BAKER, rewrite=True, singletons=False)
-    assert {"text": result["rewritten"], "edits": result["edits"]} == bundled.rewrite(BAKER, return_edits=True)
+    expected = {"text": result["rewritten"], "edits": result["edits"], "left": result["left"]}
+    assert bundled.rewrite(BAKER, return_edits=True) == expected

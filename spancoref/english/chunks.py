@@ -1,0 +1,142 @@
+"""Make each chunk of a text read alone: an entity's first mention in it becomes its full name."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..text.mention import Kind, Mention
+from ..text.passage import Offsets, Span
+from .cores import core_parts
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PRONOUNS
+from .naming import Naming, extends, is_predicate
+from .nouns import is_adjective
+from .rewriting import Edit, Pronoun, Rewriter
+from .verbs import is_adverb, is_past
+from .wording import Entity, Phrase, Reason
+
+_POINTS_BACK = ("the", "this", "that", "these", "those")
+_BETWEEN_APPOSITIVES = frozenset(
+    [",", "(", ":", "-", "--", "—", "–", '"', "or", "called", "named", "known", "as", "of"]
+)
+
+
+class ChunkRewriter:
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.rewriter = rewriter
+        self.passage, self.wording = rewriter.passage, rewriter.wording
+        mentions: list[tuple[Mention | Pronoun, Entity | None]] = [(p, p.entity) for p in rewriter.pronouns]
+        mentions += [(m, e) for e in self.wording.entities for m in e.mentions if not m.kind.is_pronoun]
+        self.mentions = sorted(mentions, key=lambda pair: (pair[0].span[0], -pair[0].span[1]))
+        self.starts = [self.passage.offsets[mention.span[0]][0] for mention, _ in self.mentions]
+        self.edges: defaultdict[int, list[Entity]] = defaultdict(list)  # whose mentions start or end at a word
+        self.ends_beyond: dict[int, int] = {}  # the end of the longest mention that starts at a word
+        for span, entity in self.wording.entity_of.items():
+            self.edges[span[0]].append(entity)
+            self.edges[span[1]].append(entity)
+            self.ends_beyond[span[0]] = max(span[1], self.ends_beyond.get(span[0], 0))
+
+    def edits(self, chunk: Offsets) -> list[Edit]:
+        edits: list[Edit] = []
+        known: set[object] = set()  # the entities that the chunk has named so far
+        for mention, entity in self._mentions_in(chunk):
+            key = entity or self.passage.speaker_of(mention.span[0])
+            if key in known or (edits and self.passage.offsets[mention.span[0]][0] < edits[-1]["end"]):
+                continue
+            if isinstance(mention, Pronoun):
+                edit = self.rewriter.replace(mention)
+                if isinstance(edit, Reason) or edit["end"] > chunk[1]:
+                    continue
+                edits.append(edit)
+            elif entity and (fuller := self._fuller_name(mention, entity, chunk)):
+                edits.append(fuller)
+            elif entity and entity.namings and entity.namings[0].is_proper and mention.kind != Kind.NAME:
+                continue  # `her employer` stays, and leaves the name to the next mention
+            known.add(key)
+        return edits
+
+    def entities(self, chunk: Offsets) -> list[str]:
+        """The names of those that the chunk mentions, if they have a proper name or recur."""
+        names = {}
+        for _, entity in self._mentions_in(chunk):
+            if entity and entity not in names and entity.namings:
+                phrase = self.wording.phrase(None, entity, Kind.NOUN, False)
+                if isinstance(phrase, Phrase) and (len(entity.mentions) > 1 or self._is_name(phrase)):
+                    names[entity] = phrase.text
+        return list(dict.fromkeys(names.values()))
+
+    def _is_name(self, phrase: Phrase) -> bool:
+        return phrase.naming is not None and phrase.naming.is_proper and not phrase.text.islower()
+
+    def _mentions_in(self, chunk: Offsets) -> Iterator[tuple[Mention | Pronoun, Entity | None]]:
+        for mention, entity in self.mentions[bisect_left(self.starts, chunk[0]) : bisect_left(self.starts, chunk[1])]:
+            if self.passage.offsets[mention.span[0]][1] <= chunk[1]:
+                yield mention, entity
+
+    def _fuller_name(self, mention: Mention, entity: Entity, chunk: Offsets) -> Edit | None:
+        """For `the company` or a bare surname."""
+        parts = core_parts(self.passage, mention) if len(entity.mentions) > 1 and entity.namings else []
+        if not parts or any(part.is_code for part in parts):
+            return None
+        span, own = (parts[0].span[0], parts[-1].span[1]), Naming(mention, "", parts)
+        is_whole = span[1] - span[0] + 1 == len(parts) and self.passage.locate(span)[1] <= chunk[1]
+        if not is_whole or self._is_being_introduced(mention.span, entity) or self._is_modifier(span, own):
+            return None
+        phrase = self.wording.phrase(span[0], entity, Kind.NOUN, False)
+        if isinstance(phrase, Reason) or phrase.naming is None or not _says_more(phrase.naming, own):
+            return None
+        is_nearby = chunk[0] <= phrase.source[0] < chunk[1] and not own.is_proper
+        if is_nearby and self.passage.sentence_of[phrase.naming.mention.span[0]] == self.passage.sentence_of[span[0]]:
+            return None
+        text = phrase.text
+        if self.passage.words[span[1] + 1 : span[1] + 2] in (["'s"], ["'"]):
+            if not own.is_proper and len(phrase.naming.parts) > 3 or phrase.naming.words[-1] == "'s":
+                return None
+            if self.passage.words[span[1] + 1] == "'" and not text.endswith("s"):
+                return None
+        return self.rewriter.edit(span, phrase, text)
+
+    def _is_being_introduced(self, span: Span, entity: Entity) -> bool:
+        """A predicate, or one of two mentions side by side: `the poet, John Keats`."""
+        words = self.passage.words
+        for step, edge in ((-1, span[0]), (1, span[1])):
+            word = edge + step
+            while 0 <= word < len(words) and abs(word - edge) < 5 and words[word] in _BETWEEN_APPOSITIVES | AUXILIARIES:
+                word += step
+            if entity in self.edges.get(word, ()) and not (words[word].lower() in PRONOUNS and step == 1):
+                return True
+        return is_predicate(self.passage, span)
+
+    def _is_modifier(self, span: Span, own: Naming) -> bool:
+        """`Tesla` in `the Tesla coil` or `President Tesla` is part of another name."""
+        before, after = self.rewriter.around(span)
+        previous, following = "".join(before[-1:]), "".join(after[:1])
+        if "-" in (previous, following) or previous == '"' == following:
+            return True
+        if not own.is_proper or own.words[0].lower() == "the":
+            return self.ends_beyond.get(span[0], 0) > own.mention.span[1] and following not in FUNCTION_WORDS | {","}
+        is_titled = previous.rstrip(".").isalpha() and self.passage.words[span[0] - 1][0].isupper()
+        if (
+            previous in DETERMINERS - {"that"}
+            or previous in POSSESSIVE_MARKS
+            or (is_adjective(previous) and not is_past(previous))
+        ):
+            return True
+        if is_titled and previous not in FUNCTION_WORDS and not is_adverb(previous):
+            return True
+        return following.isalpha() and self.passage.words[span[1] + 1][0].isupper() and following != "i"
+
+
+def _says_more(name: Naming, own: Naming) -> bool:
+    """Whether `name` can stand for the mention and lose nothing of it."""
+    if own.is_proper:
+        return name.is_proper and len(name.words) > len(own.words) - own.head.isupper() and extends(name, own)
+    if (
+        own.words[0].lower() not in _POINTS_BACK
+        or len(own.words) < 2
+        or own.mention.span[1] > own.parts[-1].span[1] + 1
+    ):
+        return False
+    content = {word.lower() for word in own.words[1:]}
+    if name.is_proper:
+        return len(own.words) <= 3 and (name.is_plural or not own.is_plural) and (own.is_plural or not name.is_list)
+    return content < {word.lower() for word in name.words[1:]} and own.is_plural == name.is_plural

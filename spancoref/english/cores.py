@@ -1,0 +1,235 @@
+"""Cut a mention down to the part that identifies its entity."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..text.mention import Mention
+from ..text.passage import Passage, Span
+from .grammar import is_pair
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .nouns import is_adjective, is_number
+from .phrases import head_index, kind_of
+from .verbs import is_adverb, is_participle, is_past, is_plain_verb
+from .word_lists import SPEECH_VERBS
+
+LONGEST_CORE = 7  # words
+_LONGEST_LIST = 12
+_LONGEST_READ = 40  # words of a mention; what identifies it comes sooner
+_ASIDES = frozenset([",", "(", "[", ":", ";", "--", "—", "–", "...", "…", "|"])
+_UNREAD = frozenset(["*", "_", "]", "uh", "um"])
+_SUBJECTS = frozenset("i he she we they".split())
+_LINKS = PREPOSITIONS | frozenset(
+    "including regarding concerning inside outside above below beside per via throughout despite such than".split()
+)
+_OPENS_CLAUSE = RELATIVES | frozenset("because if whether while although unless why how what".split())
+_PARTICLES = frozenset("out up down off back over right here there today yesterday tonight".split())
+_REFLEXIVES = frozenset(word for word in PRONOUNS if word.endswith(("self", "selves")))
+# Nouns that say nothing without their `of`.
+_NEED_COMPLEMENT = frozenset(
+    "one some lot lots kind kinds sort sorts type types part parts number couple bunch rest most many all each piece "
+    "pair series set amount majority half percent % variety range form member members end top side use lack".split()
+)
+
+
+class Part(NamedTuple):
+    """A word of a name. A piece of code or an address is one part, and reads as a proper name."""
+
+    word: str
+    span: Span
+    is_code: bool = False
+
+
+def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> list[Part]:
+    """The mention less its asides, relative clauses and markup; empty for a pronoun or a clause."""
+    if mention.kind.is_pronoun:  # half of a novel's mentions
+        return []
+    parts = _read(passage, mention.span)
+    while parts and parts[0].word in ('"', "'", "(", "-", *_ASIDES):
+        del parts[0]
+    words = [part.word for part in parts]
+    if is_pair([word.lower() for word in words[:4]]):
+        return []
+    if is_defined_by_clause(words):
+        is_short = len(words) <= _LONGEST_LIST and _ASIDES.isdisjoint(words)
+        return parts[: len(_trim(words))] if is_short else []
+    is_list = may_be_list and _is_list(words)
+    end = len(words) if is_list else _find_aside(passage, parts, mention.head)
+    end = _find_modifying_verb(words[:end])
+    if words and words[0].lower() == "that" and (AUXILIARIES & set(words[:end]) or DETERMINERS & set(words[1:2])):
+        return []  # `that the plan would fail`
+    if not is_list:
+        end = _shorten(words[:end])
+    words = _trim(words[:end])
+    if not words or _is_clause(words) or _is_sentence(passage, mention.span) or kind_of(words).is_pronoun:
+        return []
+    return parts[: len(words)]
+
+
+def is_defined_by_clause(words: Sequence[str]) -> bool:
+    """`the one who rang` is nobody without its clause."""
+    return len(words) > 3 and words[0].lower() == "the" and words[1] in ("one", "ones") and words[2] in RELATIVES
+
+
+def head_of(words: Sequence[str]) -> str:
+    """The noun that a core is about."""
+    return words[head_index(words[: next(iter(_links(words)), len(words))])]
+
+
+def without_place(parts: Sequence[Part]) -> Sequence[Part]:
+    """`the man` for `the man in the car`, which takes `'s` badly."""
+    words = [part.word for part in parts]
+    cut = next((index for index in _links(words) if words[index] != "of"), len(words))
+    is_title = all(word[0].isupper() or word in FUNCTION_WORDS or not word.isalpha() for word in words)
+    return parts if is_title or cut == len(words) else parts[: len(_trim(words[:cut]))] or parts
+
+
+def _read(passage: Passage, span: Span) -> list[Part]:
+    """The words without quote marks, emphasis, hesitations, tags and the targets of links."""
+    words, parts = passage.words, []
+    index, stop = span[0], min(span[1] + 1, span[0] + _LONGEST_READ)
+    while index < stop:
+        last, word = index, words[index]
+        if index in passage.code:
+            if (last := passage.code[index]) > span[1]:
+                return []
+            parts.append(Part("Code", (index, last), is_code=True))
+        elif word[0] == "`":
+            return []  # the mention starts inside code
+        elif index in passage.verbatim and index not in passage.margins:
+            while last < span[1] and last + 1 in passage.verbatim and not _ends_run(passage, word, last):
+                last += 1
+            if parts and parts[-1].word == "(" and words[index - 2] == "]":
+                parts.pop()
+                last += 1
+            elif word != "<":
+                parts.append(Part("Code", (index, last), is_code=True))
+        elif not (index in passage.margins or word in _UNREAD or (word == "[" and _opens_link(words, index))):
+            parts.append(Part(word, (index, index)))
+        index = last + 1
+    return parts
+
+
+def _ends_run(passage: Passage, first_word: str, last: int) -> bool:
+    return passage.words[last] == ">" if first_word == "<" else passage.spaces[last + 1]
+
+
+def _opens_link(words: Sequence[str], index: int) -> bool:
+    ahead = words[index : index + _LONGEST_READ]
+    return "]" in ahead[:-1] and ahead[ahead.index("]") + 1] in ("(", "[")
+
+
+def _is_list(words: Sequence[str]) -> bool:
+    """`Tom, Ida and Sam`, but not `Tom, a cook and writer`."""
+    if "," not in words or "and" not in words[words.index(",") :] or len(words) > _LONGEST_LIST:
+        return False
+    second = words[words.index(",") + 1]
+    if (_OPENS_CLAUSE | _ASIDES - {","}) & set(words) or second in _LINKS or is_participle(second):
+        return False
+    return not (second in ("a", "an") and words[0].lower() not in ("a", "an"))
+
+
+def _find_aside(passage: Passage, parts: Sequence[Part], head: int) -> int:
+    """Where an aside or a relative clause begins."""
+    words = [part.word for part in parts]
+    for index in range(1, len(words)):
+        word, previous = words[index], words[index - 1]
+        following = words[index + 1] if index + 1 < len(words) else ""
+        if word == ",":  # `a tall, thin man`
+            goes_on = following.isalpha() and following.islower() and following not in FUNCTION_WORDS
+            if parts[index].span[0] < head or (goes_on and previous.islower() and is_adjective(previous)):
+                continue
+        is_spaced = passage.spaces[parts[index].span[0]]
+        if word in ("-", "–") and not is_spaced and following:
+            continue
+        is_object = previous in _LINKS or previous in ("and", "or", "-")
+        is_subject = (
+            word in _SUBJECTS or word in ("you", "it") or (word == "I" and previous.islower())
+        ) and not is_object
+        opens_clause = word in _OPENS_CLAUSE and not (word == "that" and is_object and following)
+        if word in _ASIDES or word == "-" or opens_clause or is_subject or (word in _REFLEXIVES and not is_object):
+            return index
+    return len(words)
+
+
+def _find_modifying_verb(words: Sequence[str]) -> int:
+    """Where a clause without a relative word begins: `a report | published in May`, `people | living there`."""
+    for index in range(1, len(words) - 1):
+        word, previous, following = words[index], words[index - 1].lower(), words[index + 1]
+        follows_noun = previous.isalnum() and previous not in FUNCTION_WORDS and previous not in AUXILIARIES
+        if not (word.islower() and follows_noun) or is_adjective(previous) or is_number(previous):
+            continue
+        goes_on = following in _LINKS - {"of"} or following in _PARTICLES
+        if word.endswith("ing") and len(word) > 5 and (following in DETERMINERS or following in PRONOUNS):
+            return index
+        if word in ("called", "named", "titled", "entitled") or (is_participle(word) and goes_on):
+            return index
+    return len(words)
+
+
+def _links(words: Sequence[str]) -> list[int]:
+    """Where prepositions stand, but not those of `state-of-the-art` or `about sixty`."""
+    padded = [*words, ""]
+    return [
+        index
+        for index in range(1, len(words))
+        if words[index] in _LINKS
+        and "-" not in (words[index - 1], padded[index + 1])
+        and words[index - 1].lower() not in ("more", "less", "fewer", "up", *DETERMINERS - _NEED_COMPLEMENT)
+    ]
+
+
+def _shorten(words: Sequence[str]) -> int:
+    """A long phrase loses what follows its noun, but last of all an `of`."""
+    if sum(word[0].isalnum() for word in words) <= LONGEST_CORE:
+        return len(words)
+    cuts = [
+        index for index in _links(words) if words[index] != "of" or words[index - 1].lower() not in _NEED_COMPLEMENT
+    ]
+    others = [index for index in cuts if words[index] != "of"]
+    if others and others[0] <= LONGEST_CORE:
+        return others[0]
+    return max((index for index in cuts if index <= LONGEST_CORE), default=cuts[0] if cuts else len(words))
+
+
+def _trim(words: list[str]) -> list[str]:
+    """Without what a cut leaves dangling."""
+    while len(words) > 1:
+        last = words[-1]
+        closes_quotation = last == '"' and words.count('"') == 2
+        is_mark = not any(map(str.isalnum, last)) and last not in ("%", "+", "#") and not closes_quotation
+        is_stray = last in _LINKS or last in ("and", "or", "but") or (last in _PARTICLES and len(words) > 2)
+        if not (is_mark or last in POSSESSIVE_MARKS or is_stray or (is_adverb(last) and words[-2] not in DETERMINERS)):
+            break
+        words = words[:-1]
+    return words if words and words.count('"') % 2 == 0 and any(map(str.isalnum, "".join(words))) else []
+
+
+def _is_clause(words: Sequence[str]) -> bool:
+    first, last = words[0].lower(), words[-1]
+    if first in _SUBJECTS and words[1:2] != ["and"] or first in ("it", "you", "there", "to") and words[0] != "IT":
+        return True
+    for previous, word in zip(["", *words], words, strict=False):
+        is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
+        if word == "n't" or (word in AUXILIARIES and not is_noun):
+            return True
+        has_object = word in DETERMINERS or word in ("it", "him", "them", "me", "us")
+        may_precede = previous.lower() in _LINKS | DETERMINERS | _PARTICLES | {"", "and", "or", ",", "-", '"', "half"}
+        if (
+            has_object
+            and previous.islower()
+            and not may_precede
+            and not (previous == words[0] and first.endswith("ing"))
+        ):
+            return True
+    follows_noun = len(words) == 1 or not (words[-2].lower() in FUNCTION_WORDS or is_adjective(words[-2]))
+    return last.islower() and follows_noun and (is_past(last) or last in SPEECH_VERBS or last in ("thinks", "knows"))
+
+
+def _is_sentence(passage: Passage, span: Span) -> bool:
+    """Whether the mention is a whole sentence with a verb, which no cut can make a name."""
+    start, end = passage.sentence_ranges[passage.sentence_of[span[0]]]
+    if span[0] != start or span[1] < end - 2 or passage.words[end - 1] != "." or span[1] - span[0] < 2:
+        return False
+    words = passage.words[start : min(end, start + _LONGEST_READ)]
+    words = words[: next((index for index, word in enumerate(words) if word in RELATIVES), len(words))]
+    return any(is_past(word) or word in AUXILIARIES or is_plain_verb(word.removesuffix("s")) for word in words[1:])
