@@ -16,7 +16,7 @@ from ..data.json_clusters import PREDICTED
 from ..data.record_writers import Layout
 from ..data.row import Record
 from ..data.word_pieces import has_pieces
-from ..english.rewriting import Edit, apply_edits
+from ..english.rewriting import Rewrite, apply_edits
 from ..linking.resolution import Resolution, drop_singletons
 from ..linking.resolver import Resolver
 from ..linking.results import Result, build_result
@@ -81,11 +81,12 @@ class Printer:
         items = iter(self.resolve(jobs) if jobs else ())
         return [next(items) if job else None for job in chunk]
 
-    def edits(self, item: Resolved) -> list[Edit]:
-        return self.model.find_edits(item.passage, item.resolution, self.settings.threshold, self.settings.all_pronouns)
+    def rewrite(self, item: Resolved) -> Rewrite:
+        settings = self.settings
+        return self.model.find_rewrite(item.passage, item.resolution, settings.threshold, settings.all_pronouns)
 
     def rewritten(self, item: Resolved) -> str:
-        return apply_edits(item.passage.text, self.edits(item))
+        return apply_edits(item.passage.text, self.rewrite(item).edits)
 
     def record(self, item: Resolved) -> Record:
         record = item.job.record or {"id": item.job.document.id, "text": item.passage.text}
@@ -127,7 +128,8 @@ class Printer:
             yield render_terminal(item.passage.text, item.result, colour)
 
     def _reading(self, item: Resolved) -> Reading:
-        return Reading(item.job.document.id, item.passage.text, item.result, self.edits(item))
+        rewrite = self.rewrite(item)
+        return Reading(item.job.document.id, item.passage.text, item.result, rewrite.edits, rewrite.left)
 
 
 @contextmanager
