@@ -23,17 +23,32 @@ from .collator import PredictionSet
 
 _PADDING = -100  # what Trainer pads with when it joins batches
 _NO_ANTECEDENT = (-1, -1)
+_TYPE_LETTERS = 16  # a gather takes only numbers, so a type such as `organization` travels as its letters
+_COLUMNS = 7 + _TYPE_LETTERS
 
 
 def to_tensor(resolutions: list[Resolution]) -> Tensor:
-    """[documents, mentions, 7]: start, end, head, kind, entity, and the antecedent's start and end."""
-    rows = [
-        [[*m.span, m.head, m.kind, m.entity, *(m.antecedent or _NO_ANTECEDENT)] for m in mentions]
-        for mentions in resolutions
+    """[documents, mentions, columns]: start, end, head, kind, entity, the antecedent's start and end, and the type."""
+    documents = [torch.tensor([*map(_to_row, mentions), [_PADDING] * _COLUMNS]) for mentions in resolutions]
+    return pad_sequence(documents, batch_first=True, padding_value=_PADDING)
+
+
+def _to_row(mention: ResolvedMention) -> list[int]:
+    letters = map(ord, (mention.type or "").ljust(_TYPE_LETTERS))
+    return [
+        *mention.span,
+        mention.head,
+        mention.kind,
+        mention.entity,
+        *(mention.antecedent or _NO_ANTECEDENT),
+        *letters,
     ]
-    return pad_sequence(
-        [torch.tensor([*row, [_PADDING] * 7]) for row in rows], batch_first=True, padding_value=_PADDING
-    )
+
+
+def _from_row(row: list[int]) -> ResolvedMention:
+    start, end, head, kind, entity, first, last, *letters = row
+    antecedent, type = None if first < 0 else (first, last), "".join(map(chr, letters)).rstrip() or None
+    return ResolvedMention((start, end), head, Kind(kind), 1.0, entity, antecedent, type=type)
 
 
 def predicted_documents(
@@ -42,10 +57,7 @@ def predicted_documents(
     """Each corpus's (gold, predicted) documents. One that was repeated to fill a process's batch counts once."""
     corpora: dict[str, list[tuple[Document, Document]]] = {}
     for number, rows in sorted(dict(zip(numbers.tolist(), predictions, strict=True)).items()):
-        resolution = [
-            ResolvedMention((start, end), head, Kind(kind), 1.0, entity, None if first < 0 else (first, last))
-            for start, end, head, kind, entity, first, last in rows[rows[:, 0] != _PADDING].tolist()
-        ]
+        resolution = list(map(_from_row, rows[rows[:, 0] != _PADDING].tolist()))
         gold = dataset.documents[number]
         corpora.setdefault(dataset.names[number], []).append((gold, gold.with_resolution(resolution)))
     return corpora
