@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,34 @@ def encoder_folder(tmp_path_factory):
     from tiny import save_encoder
 
     return save_encoder("roberta", tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    from tiny import make_model
+
+    make_model(head_type="long").save_pretrained(folder := tmp_path_factory.mktemp("checkpoint"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_adapter(encoder_folder, tmp_path_factory):
+    """A scrambled head and random LoRA matrices over `encoder_folder`."""
+    import torch
+    from tiny import make_model
+
+    from spancoref.model.modeling_coref import CorefModel
+    from spancoref.runtime.adapter import Adapter, fingerprint
+
+    scrambled = make_model(head_type="long", encoder_name=str(encoder_folder))
+    model = CorefModel.from_encoder(str(encoder_folder), scrambled.config)
+    tensors = {f"head.{name}": tensor for name, tensor in scrambled.head.state_dict().items()}
+    for name, layer in model.encoder.named_modules(prefix="encoder"):
+        if isinstance(layer, torch.nn.Linear):
+            tensors[f"{name}.lora_A"] = 0.1 * torch.randn(2, layer.in_features)
+            tensors[f"{name}.lora_B"] = 0.1 * torch.randn(layer.out_features, 2)
+    Adapter(model.config, tensors, fingerprint(model.encoder)).write(folder := tmp_path_factory.mktemp("adapter"))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -67,35 +96,34 @@ def cli(capfd):
 
 
 @pytest.fixture
-def fake_hub(monkeypatch, tmp_path):
-    """Stands in for `HfApi`, and copies what would be uploaded to `fake_hub.folders[repo_type, repo_id]`."""
-    import shutil
-    from types import SimpleNamespace
-
+def hub(monkeypatch, tmp_path):
+    """The stand-in for the Hub, with an empty cache. This process and those that it starts talk to it alone."""
     import huggingface_hub
-    from huggingface_hub.utils import filter_repo_objects
+    from hub_server import WRITE_TOKEN, Hub
 
-    hub = SimpleNamespace(created={}, folders={}, variables={})
+    server, home = Hub(), tmp_path / "hf-home"
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    settings = {"HF_HUB_CACHE": str(home / "hub"), "HF_TOKEN_PATH": str(home / "token"), "HF_HUB_DISABLE_XET": "1"}
+    for name, value in {**settings, "HF_HOME": home, "HF_ENDPOINT": server.address, "HF_TOKEN": WRITE_TOKEN}.items():
+        monkeypatch.setenv(name, str(value))
+    # The libraries read those variables when they were imported.
+    template = server.address + "/{repo_id}/resolve/{revision}/{filename}"
+    settings |= {"ENDPOINT": server.address, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_OFFLINE": False}
+    for name, value in settings.items():
+        monkeypatch.setattr(huggingface_hub.constants, name, value)
+    monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", server.address)
+    monkeypatch.setattr("transformers.utils.hub._hf_api", None)
 
-    class FakeApi:
-        def __init__(self, token=None):
-            pass
+    client, elsewhere = type(huggingface_hub.get_session()), []
 
-        def create_repo(self, repo_id, *, repo_type, private, exist_ok, space_sdk):
-            repo_id = repo_id if "/" in repo_id else f"someone/{repo_id}"
-            hub.created[repo_type, repo_id] = {"private": private, "sdk": space_sdk}
-            return SimpleNamespace(repo_id=repo_id)
+    def send_to_stand_in(self, request, send=client.send, **options):
+        if request.url.host != "127.0.0.1":
+            elsewhere.append(request.url)
+            raise RuntimeError(f"a request for {request.url}")
+        return send(self, request, **options)
 
-        def upload_folder(self, *, repo_id, repo_type, folder_path, revision, ignore_patterns):
-            assert (repo_type, repo_id) in hub.created
-            target = hub.folders[repo_type, repo_id] = tmp_path / "hub" / repo_type / repo_id
-            names = [str(file.relative_to(folder_path)) for file in Path(folder_path).rglob("*") if file.is_file()]
-            for name in filter_repo_objects(names, ignore_patterns=ignore_patterns):
-                (target / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(Path(folder_path) / name, target / name)
-
-        def add_space_variable(self, repo_id, key, value):
-            hub.variables[repo_id, key] = value
-
-    monkeypatch.setattr(huggingface_hub, "HfApi", FakeApi)
-    return hub
+    monkeypatch.setattr(client, "send", send_to_stand_in)
+    yield server
+    server.shutdown()
+    server.server_close()
+    assert not elsewhere

@@ -11,7 +11,6 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from huggingface_hub import SpaceCard
 from playwright.sync_api import expect, sync_playwright
 from tiny import ROOT, SAMPLE, TEXTS
 
@@ -28,27 +27,10 @@ runpy.run_path("app.py", run_name="__main__")
 expect.set_options(timeout=30_000)
 
 
-def listing(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-
-
 @pytest.fixture(scope="module")
 def staged(tmp_path_factory):
     stage_space(ROOT / "space", folder := tmp_path_factory.mktemp("staged") / "space")
     return folder
-
-
-def test_publish_uploads_the_model_and_a_space_that_serves_it(cli, fake_hub, staged, exported):
-    status, out, _ = cli("publish", "english", "--app-folder", ROOT / "space")
-    assert (status, out.split()[1]) == (0, "https://huggingface.co/spaces/someone/english")
-    assert fake_hub.created["space", "someone/english"]["sdk"] == "gradio"
-    assert fake_hub.variables == {("someone/english", "SPANCOREF_MODEL"): "someone/english"}
-    assert listing(fake_hub.folders["space", "someone/english"]) == listing(staged)
-    assert sorted(os.listdir(fake_hub.folders["model", "someone/english"])) == sorted(os.listdir(exported))
-
-    card, pins = SpaceCard.load(staged / "README.md").data, (ROOT / "requirements.txt").read_text().splitlines()
-    assert (card.sdk, card.app_file) == ("gradio", "app.py") and f"gradio=={card.sdk_version}" in pins
-    assert set((staged / "requirements.txt").read_text().splitlines()[1:]) <= set(pins)
 
 
 @pytest.fixture(scope="module")

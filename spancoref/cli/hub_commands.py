@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import InputError
 from .options import Encoder, Model
 
 
@@ -14,7 +15,7 @@ def export(
     encoder: Encoder = None,
 ) -> None:
     """Write a standalone checkpoint, which AutoModel loads without this package."""
-    from ..hub.publishing import export_checkpoint
+    from ..hub.exporting import export_checkpoint
 
     export_checkpoint(folder, model, encoder)
 
@@ -24,10 +25,16 @@ def publish(
     model: Model = None,
     space: Annotated[str | None, Option(help="The Space's Hub id. Default: the model's.")] = None,
     app_folder: Annotated[Path, Option(help="The repository's space/ folder.")] = Path("space"),
-    private: Annotated[bool, Option("--private", help="Make new repositories private.")] = False,
+    private: Annotated[
+        bool, Option("--private", help="Make new repositories private, and refuse public ones.")
+    ] = False,
+    no_space: Annotated[bool, Option("--no-space", help="Upload the model alone.")] = False,
+    encoder: Encoder = None,
 ) -> None:
     """Upload a model, and a Space that serves it, to the Hugging Face Hub."""
+    if space and no_space:
+        raise InputError("give --space or --no-space, not both")
     from ..hub.publishing import publish as upload
 
-    for address in upload(repo, space or repo, app_folder, model, private):
-        print(address)
+    for address in upload(repo, None if no_space else space or repo, app_folder, model, private, encoder):
+        print(address, flush=True)

@@ -44,11 +44,13 @@ def set_precision(model: CorefModel, precision: str, identify: Callable[[], obje
     """
     if precision in ("auto", "int8") and runs_in_int8(model):
         model.tuned_encoder = Int8Encoder(model, identify() if identify else None)
+        model.precision = "int8"
         model.batch_subwords = 512  # only the head reads a batch, and a small one stays in the processor's cache
     elif precision == "int8":
         raise InputError("int8 needs a CPU, and a BERT, RoBERTa or XLM-RoBERTa encoder")
     elif precision == "bf16" or (precision == "auto" and has_bf16(model.device)):
         use_bf16_encoder(model)
+        model.precision = "bf16"
 
 
 def use_bf16_encoder(model: CorefModel) -> None:

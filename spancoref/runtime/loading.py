@@ -42,6 +42,7 @@ def load(
     with torch.random.fork_rng([]):  # building a head draws random numbers, and the caller's seed is theirs
         loaded, identify = _read_model(name, encoder and os.fspath(encoder))
     loaded.to(place).eval()
+    loaded.precision = "fp32"  # what it really runs in, which `set_precision` may change
     use_one_thread_after_fork()
     if hasattr(loaded, "head"):
         set_precision(loaded, precision, identify)

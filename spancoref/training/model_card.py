@@ -1,12 +1,14 @@
 """Write a checkpoint's model card from the run that made it."""
 
 import platform
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from huggingface_hub import ModelCard, ModelCardData
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from ..baselines.configuration_pair import PairConfig
+from ..hub.cards import TAGS, TRANSFORMERS, completed, score
 from ..model.configuration_coref import CorefConfig
 from .arguments import CorefTrainingArguments, ModelArguments
 from .corpora import Corpus
@@ -51,8 +53,9 @@ def write_model_card(
         design = f"`{_public_name(encoder)}` under the `{config.head_type}` head"
         mentions = f"a run of at most {config.max_span_width} words inside one sentence"
     data = ModelCardData(
+        language=config.language.lower().replace("_", "-").partition("-")[0],
         library_name="transformers",
-        tags=["coreference-resolution", "spancoref"],
+        tags=TAGS,
         base_model=None if encoder is None or Path(encoder).exists() else encoder,
         datasets=[corpus.args.dataset_name for corpus in corpora if corpus.args.dataset_name] or None,
     )
@@ -64,11 +67,13 @@ def write_model_card(
         "Hardware": f"{run.world_size} × {hardware}, {'bf16' if run.bf16 else 'fp16' if run.fp16 else 'fp32'}",
         "Seed": run.seed,
     }
+    name = (run.hub_model_id or folder.resolve().name).rpartition("/")[2]
+    reported = {key: value for key, value in scores.items() if key.endswith(_REPORTED)}
     sections = [
         f"---\n{data.to_yaml()}\n---",
-        f"# {(run.hub_model_id or folder.resolve().name).rpartition('/')[2]}",
+        f"# {name}",
         f"A coreference model trained with spancoref: {design}. "
-        f"Schemes: {', '.join(config.schemes)}. It needs only torch and transformers.",
+        f"Schemes: {', '.join(config.schemes)}. It needs only torch and `{TRANSFORMERS}`.",
         _USAGE.format(name=run.hub_model_id or "path/to/this/folder"),
         "## Data",
         _table(("Corpus", "Training documents", "Dev", "Test", "Credit"), [_corpus_row(corpus) for corpus in corpora]),
@@ -77,13 +82,27 @@ def write_model_card(
         "## Scores",
         f"Percentages, with {'gold' if gold_mentions else 'predicted'} mentions matched by exact span. "
         "`eval` is the dev split.",
-        _table(
-            ("Figure", "Value"), [(name, f"{value:.2f}") for name, value in scores.items() if name.endswith(_REPORTED)]
-        ),
+        _table(("Figure", "Value"), [(key, f"{value:.2f}") for key, value in reported.items()]),
         "## Limits",
         _LIMITS.format(mentions=mentions),
     ]
-    ModelCard("\n\n".join(sections) + "\n").save(folder / "README.md")
+    card = ModelCard("\n\n".join(sections) + "\n")
+    completed(card, name, _results(corpora, reported, gold_mentions)).save(folder / "README.md")
+
+
+def _results(corpora: list[Corpus], scores: dict[str, float], gold_mentions: bool) -> Iterator[EvalResult]:
+    """A score's key is its step, then its corpus if that step scored several, then its figure."""
+    for key, value in scores.items():
+        step, _, figure = key.partition("_")
+        split = "test" if step == "predict" else "validation"
+        scored = [corpus for corpus in corpora if any(document.annotated for document in getattr(corpus, split))]
+        if len(scored) > 1:  # the mean over all corpora belongs to none
+            scored = [corpus for corpus in scored if figure.startswith(f"{corpus.name}_")]
+            scored.sort(key=lambda corpus: -len(corpus.name))
+            figure = figure.removeprefix(f"{scored[0].name}_") if scored else figure
+        if scored:
+            figure += " with gold mentions" * gold_mentions
+            yield score(_corpus_name(scored[0]), figure, value, scored[0].args.dataset_name, split)
 
 
 def _public_name(name: str) -> str:
@@ -91,12 +110,15 @@ def _public_name(name: str) -> str:
     return Path(name).name if Path(name).exists() else name
 
 
-def _corpus_row(corpus: Corpus) -> tuple[object, ...]:
+def _corpus_name(corpus: Corpus) -> str:
     args = corpus.args
-    name = (
+    return (
         corpus.name or args.dataset_name or Path(args.train_file or args.validation_file or args.test_file or "").name
     )
-    return name, len(corpus.train), len(corpus.validation), len(corpus.test), args.credit or ""
+
+
+def _corpus_row(corpus: Corpus) -> tuple[object, ...]:
+    return _corpus_name(corpus), len(corpus.train), len(corpus.validation), len(corpus.test), corpus.args.credit or ""
 
 
 def _table(header: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:

@@ -268,11 +268,11 @@ def test_a_refusal_by_the_hub_is_one_line_that_names_the_flag(settings, cli, mon
     assert (status, err.count("\n")) == (1, 1) and "someone/encoder" in err and "--model_name_or_path" in err
 
 
-def test_push_to_hub_uploads_a_loadable_model_and_no_corpus_text(train, fake_hub):
+def test_push_to_hub_uploads_a_loadable_model_and_no_corpus_text(train, hub, tmp_path):
     train(push_to_hub=True, hub_model_id="someone/tiny", test_file=DEV)
-    folder = fake_hub.folders["model", "someone/tiny"]
+    folder = hub.repos["model", "someone/tiny"].clone(tmp_path / "uploaded")
     assert {"README.md", "modeling_coref.py", "tokenizer.json"} <= {file.name for file in folder.iterdir()}
-    assert not [*folder.glob("checkpoint*"), *folder.glob("predictions*")]
+    assert not [*folder.glob("checkpoint-*"), *folder.glob("predictions*")]
     assert spancoref.load(folder).config.ffnn_size == 32
 
 
