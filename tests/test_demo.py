@@ -1,19 +1,27 @@
-"""The demo, started from exactly the files that `spancoref publish` uploads, and the pages, in a real browser."""
+"""The demo, started from exactly the files that `spancoref publish` uploads, in a real browser."""
 
+# ruff: noqa: F811  (fixtures are imported)
+
+import csv
+import io
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from tiny import ROOT, SAMPLE, TEXTS
+from browsing import PHONE, browser, copied, new_page, page, scrolls_sideways, serious_findings  # noqa: F401
+from PIL import Image
+from playwright.sync_api import expect
+from tiny import ROOT, TEXTS
 
+from spancoref import BUNDLED_MODELS
 from spancoref.hub.publishing import stage_space
 
 TEXT = "🎉🎉 The pilot waved.\nShe landed <b>safely."
@@ -24,7 +32,6 @@ sys.meta_path = [finder for finder in sys.meta_path if "editable" not in repr(fi
 sys.modules.update(dict.fromkeys(["peft", "datasets", "evaluate", "accelerate"]))
 runpy.run_path("app.py", run_name="__main__")
 """
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -33,19 +40,18 @@ def staged(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def address(staged, exported, tmp_path_factory):
+@contextmanager
+def serve(folder, model, log):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    settings = {"GRADIO_SERVER_PORT": str(port), "SPANCOREF_MODEL": str(exported), "PYTHONDONTWRITEBYTECODE": "1"}
-    log = tmp_path_factory.mktemp("log") / "app.log"
+    settings = {"GRADIO_SERVER_PORT": str(port), "SPANCOREF_MODEL": model, "PYTHONDONTWRITEBYTECODE": "1"}
     with log.open("w") as stream:
         app = subprocess.Popen(
-            [sys.executable, "-c", START], cwd=staged, env=os.environ | settings, stdout=stream, stderr=stream
+            [sys.executable, "-c", START], cwd=folder, env=os.environ | settings, stdout=stream, stderr=stream
         )
     try:
-        for _ in range(360):
+        for _ in range(720):
             assert app.poll() is None, log.read_text()
             try:
                 urllib.request.urlopen(f"http://127.0.0.1:{port}/config", timeout=5).close()
@@ -59,24 +65,14 @@ def address(staged, exported, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("no Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+def address(staged, tmp_path_factory):
+    with serve(staged, "", tmp_path_factory.mktemp("log") / "app.log") as address:
+        yield address
 
 
-@pytest.fixture
-def page(browser):
-    page = browser.new_page()
-    page.outside = []  # requests for anything but the page under test, which are refused
-    local = ("http://127.0.0.1:", "file:", "data:", "blob:")
-    page.route(
-        lambda url: not url.startswith(local), lambda route: (page.outside.append(route.request.url), route.abort())
-    )
-    yield page
-    page.close()
+def visit(page, address):
+    page.goto(address)
+    expect(page.locator(".sc-main mark").first).to_have_text("The city council")  # a result shows before any click
 
 
 def resolve(page, text):
@@ -84,65 +80,176 @@ def resolve(page, text):
     page.get_by_role("button", name="Resolve").click()
 
 
-def test_type_see_hover_copy_and_download(page, address):
-    page.goto(address)
-    marks = page.locator(".sc-main mark")
-    expect(marks.first).to_have_text("The city council")  # a result shows before any click
+def upload(page, content, name="a.txt"):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).click()
+    page.get_by_role("option", name=option).click()
+
+
+def rewrite_threshold(name):
+    return json.loads((ROOT / "spancoref/pretrained" / name / "config.json").read_text())["rewrite_threshold"]
+
+
+def test_type_see_follow_copy_and_download(page, address):
+    visit(page, address)
+    marks, place = page.locator(".sc-main mark"), page.locator(".sc-reader .sc-place")
+    marks.first.click()  # what is pinned must not outlive its result
     resolve(page, TEXT)
     expect(marks).to_have_text(["The pilot", "She"])
     expect(page.locator(".sc-rewrite ins")).to_have_text(["The pilot"])
-
-    marks.last.hover()
-    expect(page.locator("mark.sc-lit")).to_have_count(2)
-    tip = page.evaluate("getComputedStyle(document.querySelector('.sc-tooltip'), '::before').content")
-    assert "linked to “The pilot”" in tip and "% sure" in tip
-    page.mouse.move(0, 0)
-    expect(page.locator(".sc-lit")).to_have_count(0)
-
-    select = "text => { getSelection().selectAllChildren(text); return getSelection().toString(); }"
-    assert page.locator(".sc-main .sc-text").evaluate(select) == TEXT
+    expect(page.locator(".sc-pinned")).to_have_count(0)
+    marks.last.click()
+    expect(place).to_have_text("2 of 2")
+    expect(page.locator(".sc-reader .sc-detail")).to_contain_text("% sure · linked to “The pilot”")
+    assert copied(page.locator(".sc-main .sc-text")) == TEXT
 
     downloads = {}
-    for kind in ("JSON", "CoNLL"):
+    for kind in ("JSON", "CoNLL", "entities.csv", "mentions.csv", "quotations.csv", "network.csv"):
         with page.expect_download() as download:
             page.get_by_role("link", name=f"Download {kind}").click()
-        downloads[kind] = download.value.path().read_text()
+        downloads[kind] = download.value.path().read_text(encoding="utf-8-sig")
     assert [(m["start"], m["end"]) for m in json.loads(downloads["JSON"])["mentions"]] == [(3, 12), (20, 23)]
     assert downloads["CoNLL"].startswith("#begin document") and "\t(0)\n" in downloads["CoNLL"]
+    assert [row["text"] for row in csv.DictReader(io.StringIO(downloads["mentions.csv"]))] == ["The pilot", "She"]
+    assert downloads["network.csv"].startswith("Source,Target")
+
+    template = "The pilot typed ${1 + 1}, {{value}} and @children, and she left."
+    resolve(page, template)
+    expect(page.locator(".sc-main .sc-text")).to_have_text(template)
 
 
-def test_controls_examples_uploads_and_refusals(page, address):
-    page.goto(address)
+def test_examples_controls_and_limits(page, address):
+    visit(page, address)
     marks, result = page.locator(".sc-main mark"), page.locator("#result")
-    page.get_by_role("button", name="Fiction").click()
-    expect(result).to_contain_text("Captain Marlowe")
+    for example, words in [("Chat", "Marco: I sent"), ("Markdown", "for it in tidewatch")]:
+        page.get_by_role("button", name=example).click()
+        expect(page.locator(".sc-rewrite" if example == "Markdown" else ".sc-main")).to_contain_text(words)
 
-    def upload(content):
-        page.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": content})
-
-    upload(b"\xef\xbb\xbfThe baker lost a key.\r\nShe wept.")
+    upload(page, b"\xef\xbb\xbfThe baker lost a key.\r\nShe wept.")
     expect(marks).to_have_text(["The baker", "She"])
     page.get_by_label("Show entities mentioned once").check()
     expect(marks).to_have_text(["The baker", "a key", "She"])
-    page.get_by_label("Scheme").click()
-    page.get_by_role("option", name="People and places").click()
+    choose(page, "Scheme", "People and places")
     expect(marks).to_have_text(["The baker", "She"])
     page.get_by_label("number input for Link threshold").fill("1")
     expect(page.locator("mark.sc-alone")).to_have_count(2)
 
-    upload(b"caf\xe9")
-    expect(result).to_contain_text("a.txt:1: not UTF-8")
     resolve(page, " ")
     expect(result).to_contain_text("Type or paste a text")
     resolve(page, "fog " * 12_501)
     expect(result).to_contain_text("up to 50,000 characters")
 
 
-def test_nothing_overflows_at_phone_width(page, address):
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.goto(address)
-    expect(page.get_by_role("button", name="Entities")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+def test_the_result_is_that_of_the_box_whatever_follows_an_upload(page, address):
+    visit(page, address)
+    hasty = [page.get_by_role("button", name="Resolve").click, lambda: choose(page, "Scheme", "People and places")]
+    for text, act in zip(["The nurse said that she was tired.", "The judge hid his pen."], hasty, strict=True):
+        upload(page, text.encode())
+        act()
+        expect(page.locator(".sc-main .sc-text")).to_have_text(text)
+        expect(page.locator("#result .pending")).to_have_count(0)  # and no slower request comes after it
+        expect(page.locator(".sc-main .sc-text")).to_have_text(text)
+        expect(page.locator("#text textarea")).to_have_value(text)
+
+
+def test_two_visitors_upload_the_same_file_at_once(new_page, address):
+    pages = [new_page(), new_page()]
+    for page in pages:
+        visit(page, address)
+    for page in pages:
+        upload(page, b"The baker lost a key. She wept.")
+    for page in pages:
+        expect(page.locator(".sc-main mark")).to_have_text(["The baker", "She"])
+
+
+def test_rewriting_has_its_own_slider_and_says_why_a_pronoun_was_left(page, address):
+    visit(page, address)
+    slider = page.get_by_label("number input for Rewriting threshold")
+    assert float(slider.input_value()) == rewrite_threshold("default")
+    resolve(page, TEXT)
+    expect(page.locator(".sc-rewrite ins")).to_have_text(["The pilot"])
+    slider.fill("1")
+    expect(page.locator(".sc-rewrite .sc-note")).to_have_text("Left, too doubtful: “She”")
+    expect(page.locator(".sc-rewrite ins")).to_have_count(0)
+    expect(page.locator(".sc-main mark")).to_have_text(["The pilot", "She"])
+
+
+def test_a_bad_upload_gets_one_plain_sentence_and_the_box_keeps_its_text(page, address):
+    Image.new("RGB", (4, 4)).save(png := io.BytesIO(), "PNG")
+    with zipfile.ZipFile(docx := io.BytesIO(), "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("word/document.xml", "<document/>")
+    visit(page, address)
+    before, message = page.locator("#text textarea").input_value(), page.locator("#message .notice")
+    for name, content, cause in [
+        ("empty.txt", b"", "empty"),
+        ("long.txt", "Caf\u00e9s shut. ".encode() * 100_000, "50,000 characters"),
+        ("a.png", png.getvalue(), "image"),
+        ("a.docx", docx.getvalue(), "Word"),
+        ("a.rtf", rb"{\rtf1\ansi She left.}", "RTF"),
+        ("latin.txt", b"caf\xe9", "UTF-8"),
+    ]:
+        upload(page, content, name)
+        expect(message).to_contain_text(name)
+        sentence = message.inner_text()
+        assert cause in sentence and "; " in sentence and ". " not in sentence and "`" not in sentence
+        expect(page.locator("#text textarea")).to_have_value(before)
+    page.get_by_role("button", name="Resolve").click()
+    expect(message).to_have_count(0)
+
+
+def test_on_a_phone_the_result_or_the_message_comes_into_view(page, address):
+    page.set_viewport_size(PHONE)
+    visit(page, address)
+    resolve(page, TEXT)
+    expect(page.locator(".sc-main mark")).to_have_text(["The pilot", "She"])
+    expect(page.locator(".sc-main mark").first).to_be_in_viewport()
+    expect(page.locator(".downloads")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Entities").click()
+    expect(page.locator(".sc-entity")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    assert not scrolls_sideways(page)
+    resolve(page, " ")
+    expect(page.locator(".notice")).to_be_in_viewport()
+    page.evaluate("scrollTo(0, 0)")
+    upload(page, b"")
+    expect(page.locator("#message .notice")).to_be_in_viewport()
+
+
+def test_axe_finds_nothing_serious_in_either_theme(page, address):
+    visit(page, address)
+    page.add_style_tag(content="* { transition: none !important; }")
+    light = serious_findings(page)
+    page.evaluate("document.body.classList.add('dark')")
+    assert light + serious_findings(page) == []
+
+
+def test_any_bundled_model_can_be_chosen(page, address):
+    def scores():
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download JSON").click()
+        return [mention["score"] for mention in json.loads(download.value.path().read_text())["mentions"]]
+
+    visit(page, address)
+    link = page.get_by_role("link", name="Download JSON")
+    before, default_scores = link.get_attribute("href"), scores()
+    page.get_by_label("Model", exact=True).click()
+    expect(page.get_by_role("option")).to_have_count(len(BUNDLED_MODELS))
+    page.get_by_role("option", name="fast").click()
+    expect(link).not_to_have_attribute("href", before)
+    assert scores() != default_scores
+    assert float(page.get_by_label("number input for Rewriting threshold").input_value()) == rewrite_threshold("fast")
+
+
+def test_a_space_with_its_own_model_shows_that_alone(page, staged, exported, tmp_path):
+    with serve(staged, str(exported), tmp_path / "app.log") as address:
+        visit(page, address)
+        expect(page.get_by_label("Model", exact=True)).to_have_value(exported.name)
+        expect(page.get_by_label("Model", exact=True)).to_be_disabled()
+        page.goto("about:blank")
 
 
 def test_ten_clients_at_once_each_get_their_own_result(address):
@@ -155,13 +262,3 @@ def test_ten_clients_at_once_each_get_their_own_result(address):
         for text, result in zip(TEXTS, pool.map(ask, TEXTS[:10]), strict=False):
             assert result["text"] == text and result["mentions"]
             assert all(text[m["start"] : m["end"]] == m["text"] for m in result["mentions"])
-
-
-@pytest.mark.parametrize(
-    "command", [["resolve", "--text", TEXT, "--output"], ["evaluate", SAMPLE / "dev.jsonl", "--report"]]
-)
-def test_written_pages_work_without_anything_else(command, page, cli, tmp_path):
-    assert cli(*command, tmp_path / "page.html")[0] == 0
-    page.goto((tmp_path / "page.html").as_uri())
-    page.locator("mark:not(.sc-alone)").first.hover()
-    assert page.locator("mark.sc-lit").count() >= 2 and page.outside == []

@@ -229,3 +229,16 @@ def test_cells_of_a_notebook_each_work_and_scroll_by_themselves(page):
     expect(place(page)).to_have_text(["2 of 20", ""])
     expect(page.locator(".sc-current")).to_be_in_viewport()
     assert page.evaluate("scrollY") == 0
+
+
+def test_the_page_of_resolve_works_without_anything_else(page, cli, tmp_path):
+    files = [tmp_path / folder / "x.txt" for folder in "ab"]
+    for file in files:
+        file.parent.mkdir()
+        file.write_text("Ann hid her key.")
+    assert cli("resolve", *files, "--model", "rules", "--output", tmp_path / "page.html")[0] == 0
+    page.goto((tmp_path / "page.html").as_uri())
+    assert len(set(page.locator("h2").all_inner_texts())) == page.locator("nav a").count() == 2
+    page.locator("mark", has_text="Ann").first.click()
+    expect(place(page).first).to_have_text("1 of 2")
+    assert page.outside == []
