@@ -157,12 +157,12 @@ def test_the_result_is_that_of_the_box_whatever_follows_an_upload(page, address)
 
 def test_two_visitors_upload_the_same_file_at_once(new_page, address):
     pages = [new_page(), new_page()]
-    for page in pages:
-        visit(page, address)
-    for page in pages:
-        upload(page, b"The baker lost a key. She wept.")
-    for page in pages:
-        expect(page.locator(".sc-main mark")).to_have_text(["The baker", "She"])
+    for visitor in pages:
+        visit(visitor, address)
+    for visitor in pages:
+        upload(visitor, b"The baker lost a key. She wept.")
+    for visitor in pages:
+        expect(visitor.locator(".sc-main mark")).to_have_text(["The baker", "She"])
 
 
 def test_rewriting_has_its_own_slider_and_says_why_a_pronoun_was_left(page, address):

@@ -36,7 +36,7 @@
     const bar = event.target.closest(".chart button");
     if (!bar) return;
     const wanted = [...new Set([bar.dataset.group, event.target.dataset.kind])].filter(Boolean);
-    const flags = [...document.querySelectorAll(".sc-flag:not(.sc-resumed)")].filter((flag) =>
+    const flags = [...document.querySelectorAll(".sc-text .sc-flag:not(.sc-resumed)")].filter((flag) =>
       wanted.every((group) => flag.dataset.groups.split("|").includes(group)),
     );
     document.querySelector(".chart [aria-current]")?.removeAttribute("aria-current");
