@@ -1,5 +1,6 @@
 """Tell a name's capital from one that only the start of a sentence gave."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from ..text.mention import Kind
@@ -8,6 +9,7 @@ from .lexicon import DETERMINERS, POSSESSIVE_MARKS
 from .naming import Naming
 from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_mass_noun, is_number, singular_noun
 
+_RARE = 3  # a capital that is this much rarer than lower case comes from headings
 _NAMED_TYPES = ("organization", "place")
 _PLURAL_ENDINGS = ("ists", "tions", "ments", "ings", "ities", "ians", "rters", "kers", "chers", "mers", "ants", "dents")
 
@@ -18,11 +20,11 @@ class Capitals:
     def __init__(self, passage: Passage, is_common_word: Callable[[str], bool]) -> None:
         self.passage = passage
         self.is_common_word = is_common_word
-        self.mid_sentence_words = {
+        self.mid_sentence_words = Counter(
             word
             for index, word in enumerate(passage.words)
             if index not in passage.verbatim and (word.islower() or not self.opens_sentence(index))
-        }
+        )
 
     def opens_sentence(self, word: int) -> bool:
         """Also a quotation, or what follows a label."""
@@ -44,10 +46,11 @@ class Capitals:
             return False
         if following and (lower in DETERMINERS or lower in ("such", "other") or (naming.article and is_number(lower))):
             return True
-        if naming.article and (lower in ROLES or lower in ORDINALS or lower.endswith("ist")):
+        if naming.article and following != "of" and (lower in ROLES or lower in ORDINALS or lower.endswith("ist")):
             return True
         is_person = pronoun in (Kind.MASCULINE, Kind.FEMININE)
-        if word in self.mid_sentence_words or following[:1].isupper() or (is_person and naming.head == word):
+        is_usual = self.mid_sentence_words[word] * _RARE > self.mid_sentence_words[lower]
+        if is_usual or following[:1].isupper() or (is_person and naming.head == word):
             return False
         if following in POSSESSIVE_MARKS or (following in ("and", "&", "of") and naming.words[-1][0].isupper()):
             return lower in COUNT_NOUNS and lower in self.mid_sentence_words

@@ -107,36 +107,32 @@ class ChunkRewriter:
         return is_predicate(self.passage, span)
 
     def _is_modifier(self, span: Span, own: Naming) -> bool:
-        """`Tesla` in `the Tesla coil` or `President Tesla` is part of another name."""
+        """`Tesla` in `the Tesla coil`, `President Tesla` or `Tesla's Oscillator` is part of another name."""
+        words = self.passage.words
         before, after = self.rewriter.around(span)
         previous, following = "".join(before[-1:]), "".join(after[:1])
-        if "-" in (previous, following) or previous == '"' == following:
+        if "-" in (previous, following) or (following == '"' and own.is_proper):
             return True
         if not own.is_proper or own.words[0].lower() == "the":
             return self.ends_beyond.get(span[0], 0) > own.mention.span[1] and following not in FUNCTION_WORDS | {","}
-        is_titled = previous.rstrip(".").isalpha() and self.passage.words[span[0] - 1][0].isupper()
-        if (
-            previous in DETERMINERS - {"that"}
-            or previous in POSSESSIVE_MARKS
-            or (is_adjective(previous) and not is_past(previous))
-        ):
+        has_modifier = previous in DETERMINERS - {"that"} | POSSESSIVE_MARKS or is_adjective(previous)
+        is_word = previous.rstrip(".").isalpha() and previous not in FUNCTION_WORDS and not is_adverb(previous)
+        if (has_modifier and not is_past(previous)) or (is_word and words[span[0] - 1][0].isupper()):
             return True
-        if is_titled and previous not in FUNCTION_WORDS and not is_adverb(previous):
-            return True
-        return following.isalpha() and self.passage.words[span[1] + 1][0].isupper() and following != "i"
+        ahead = words[span[1] + 1 : span[1] + 1 + len(after)][following in POSSESSIVE_MARKS :]
+        return bool(ahead) and ahead[0][0].isupper() and ahead[0] != "I"
 
 
 def _says_more(name: Naming, own: Naming) -> bool:
-    """Whether `name` can stand for the mention and lose nothing of it."""
-    if own.is_proper:
-        return name.is_proper and len(name.words) > len(own.words) - own.head.isupper() and extends(name, own)
-    if (
-        own.words[0].lower() not in _POINTS_BACK
-        or len(own.words) < 2
-        or own.mention.span[1] > own.parts[-1].span[1] + 1
-    ):
+    """Whether `name` adds to the mention, and can stand for it."""
+    full, short = ({word.lower() for word in naming.words} - FUNCTION_WORDS for naming in (name, own))
+    if full <= short:
         return False
-    content = {word.lower() for word in own.words[1:]}
+    has_article = own.words[0].lower() in _POINTS_BACK
+    if own.is_proper:  # a name that has no article here, as in `Parliament elections`, can't take one
+        return name.is_proper and extends(name, own) and (has_article or name.words[0].lower() != "the")
+    if not has_article or not short or own.mention.span[1] > own.parts[-1].span[1] + 1:
+        return False
     if name.is_proper:
         return len(own.words) <= 3 and (name.is_plural or not own.is_plural) and (own.is_plural or not name.is_list)
-    return content < {word.lower() for word in name.words[1:]} and own.is_plural == name.is_plural
+    return short < full and own.head.lower() == name.head.lower() and not name.words[0].lower().endswith("ing")

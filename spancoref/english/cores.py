@@ -8,7 +8,7 @@ from ..text.passage import Passage, Span
 from .grammar import is_pair
 from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
 from .nouns import is_adjective, is_number
-from .phrases import head_index, kind_of
+from .phrases import head_index, is_plural, kind_of
 from .verbs import is_adverb, is_participle, is_past, is_plain_verb
 from .word_lists import SPEECH_VERBS
 
@@ -23,6 +23,7 @@ _LINKS = PREPOSITIONS | frozenset(
 )
 _OPENS_CLAUSE = RELATIVES | frozenset("because if whether while although unless why how what".split())
 _PARTICLES = frozenset("out up down off back over right here there today yesterday tonight".split())
+_LEAD_ON = frozenset("responsible available necessary able due coming going living working".split())  # to a preposition
 _REFLEXIVES = frozenset(word for word in PRONOUNS if word.endswith(("self", "selves")))
 # Nouns that say nothing without their `of`.
 _NEED_COMPLEMENT = frozenset(
@@ -93,6 +94,8 @@ def _read(passage: Passage, span: Span) -> list[Part]:
             if (last := passage.code[index]) > span[1]:
                 return []
             parts.append(Part("Code", (index, last), is_code=True))
+        elif word == "like" and parts and parts[-1].word.lower() in DETERMINERS - {"some", "any", "that", "this"}:
+            pass  # `my like cough`
         elif word[0] == "`":
             return []  # the mention starts inside code
         elif index in passage.verbatim and index not in passage.margins:
@@ -161,6 +164,8 @@ def _find_modifying_verb(words: Sequence[str]) -> int:
         goes_on = following in _LINKS - {"of"} or following in _PARTICLES
         if word.endswith("ing") and len(word) > 5 and (following in DETERMINERS or following in PRONOUNS):
             return index
+        if word.endswith("ing") and goes_on and is_plural([previous]):
+            return index
         if word in ("called", "named", "titled", "entitled") or (is_participle(word) and goes_on):
             return index
     return len(words)
@@ -195,9 +200,10 @@ def _trim(words: list[str]) -> list[str]:
     """Without what a cut leaves dangling."""
     while len(words) > 1:
         last = words[-1]
+        follows_noun = len(words) > 2 and not is_adjective(words[-2]) and words[-2] not in FUNCTION_WORDS
         closes_quotation = last == '"' and words.count('"') == 2
         is_mark = not any(map(str.isalnum, last)) and last not in ("%", "+", "#") and not closes_quotation
-        is_stray = last in _LINKS or last in ("and", "or", "but") or (last in _PARTICLES and len(words) > 2)
+        is_stray = last in _LINKS or last in ("and", "or", "but") or (last in _PARTICLES | _LEAD_ON and follows_noun)
         if not (is_mark or last in POSSESSIVE_MARKS or is_stray or (is_adverb(last) and words[-2] not in DETERMINERS)):
             break
         words = words[:-1]
@@ -208,6 +214,10 @@ def _is_clause(words: Sequence[str]) -> bool:
     first, last = words[0].lower(), words[-1]
     if first in _SUBJECTS and words[1:2] != ["and"] or first in ("it", "you", "there", "to") and words[0] != "IT":
         return True
+    if is_plain_verb(words[0]) and not (_PARTICLES | {"to"}).isdisjoint(words[1:2]):
+        return True  # `work out`
+    if last.endswith("-") or (len(words) > 2 and is_adverb(words[-2]) and is_adjective(last)):
+        return True  # speech that breaks off
     for previous, word in zip(["", *words], words, strict=False):
         is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
         if word == "n't" or (word in AUXILIARIES and not is_noun):

@@ -41,11 +41,13 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
         return True if word != '"' else None if len(after) > 2 and after[1].isalpha() else False
     if not word[:1].isalnum() or word in _NEVER_OWNED:
         return False
+    ends_phrase = len(after) < 2 or not after[1][:1].isalnum() or after[1] in _NEVER_OWNED - {"and", "or"}
+    if is_ly_adverb(word) and ends_phrase:
+        return False
     if word == "own" or before in PREPOSITIONS - {"to", "for"} or not before[:1].isalnum():
         return True
     if is_ly_adverb(word):
         return None if len(after) > 1 and after[1].isalpha() and after[1] not in _NEVER_OWNED else False
-    ends_phrase = len(after) < 2 or not after[1][:1].isalnum() or after[1] in _NEVER_OWNED - {"and", "or"}
     is_complement = ends_phrase and (is_adjective(word) or (word.endswith("ing") and before in _TAKES_A_VERB))
     may_be_verb = before in _TAKES_A_VERB and (is_plain_verb(word) or before.startswith("help"))
     return None if word in _EITHER or before in _TAKES_TWO_OBJECTS or is_complement or may_be_verb else True

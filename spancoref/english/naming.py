@@ -26,10 +26,10 @@ _UNSPECIFIC = (RELATIVES - {"that"} | PREPOSITIONS) | frozenset(
     "every each no any either neither nobody none nothing anybody anyone anything everybody everyone everything "
     "somebody someone something whoever whatever what how why if whether there here not".split()
 )
-_NAMES_NOTHING = DETERMINERS | frozenset("one ones other others many most few several some much more lot".split())
+_NAMES_NOTHING = DETERMINERS | frozenset("em one ones other others many most few several some much more lot".split())
 _VAGUE_NOUNS = frozenset("thing things stuff".split())
 _ROUGHLY = frozenset(
-    "about around nearly almost over under roughly approximately some more than at least up to".split()
+    "only just about around nearly almost over under roughly approximately some more than at least up to".split()
 )
 _AMOUNTS = frozenset(
     "lot lots number couple bunch plenty handful dozens hundreds thousands millions scores loads tons".split()
@@ -223,7 +223,7 @@ def _ends_in_own_mark(passage: Passage, mention: Mention, last: Part) -> bool:
     if last.span[1] != end - 1 or passage.words[end] != "'s" or not last.word[0].isupper():
         return False
     following = "".join(passage.words[end + 1 : end + 2])
-    return following in ("", ".", ",", "!", "?") or following in AUXILIARIES or following in PREPOSITIONS
+    return following in ("", ".", ",", "!", "?", ";", ":", ")") or following in AUXILIARIES | FUNCTION_WORDS - {"and"}
 
 
 def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
@@ -241,6 +241,10 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
         if share in _SHARES or (is_number(share) and first != "the") or (share in _AMOUNTS and first != "the"):
             rest = parts[whole + is_definite :]
             return ("those" if is_definite and rest and is_plural([part.word for part in rest]) else "the"), rest
+    if is_number(first) and lower[1] == "or" and len(parts) > 3:  # `one or more`
+        return "the", parts[3:]
+    if is_number(first) and lower[1] == "more" and len(parts) > 2:
+        return "the", [parts[0], *parts[2:]]
     rough = next((index for index, word in enumerate(lower) if word not in _ROUGHLY), 0)
     if rough and is_number(lower[rough]):
         return "the", parts[next((i for i in range(rough, len(lower)) if not is_number(lower[i])), len(lower)) :]
@@ -261,6 +265,8 @@ def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) ->
     words, (start, end) = [part.word.lower() for part in parts], mention.span
     if words[0] in DETERMINERS or not POSSESSIVE_MARKS.isdisjoint(words) or parts[0].is_code:
         return False
+    if words[1:2] == ["of"] and (words[0] in TITLES or words[0] in ROLES):
+        return True
     if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
         is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))
         return is_role or (len(words) > 1 and words[0] in ORDINALS and parts[1].word.islower())

@@ -100,7 +100,8 @@ class Wording:
         if not possessive or phrase.text.endswith(("'s", "’s")):
             return phrase
         is_person = kind in (Kind.MASCULINE, Kind.FEMININE, Kind.FIRST_SINGULAR)
-        is_bare = phrase.text.endswith("s") and not is_person and is_plural(phrase.text.split()[-1:])
+        is_several = is_plural(phrase.text.split()[-1:]) or (kind == Kind.PLURAL and phrase.text.endswith("is"))
+        is_bare = phrase.text.endswith("s") and not is_person and is_several
         return Phrase(
             phrase.text + self.apostrophe + "s" * (not is_bare), phrase.source, phrase.is_plural, phrase.naming
         )

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from marked import read_marked
 
 from spancoref import load, rewrite_text
 from spancoref.english.phrases import describe
@@ -16,15 +17,8 @@ from spancoref.text.words import split_text
 
 
 def rewrite(marked, **options):
-    text, starts, clusters = "", [], {}
-    for match in re.finditer(r"\[|\|(\d)\]|.", marked.replace("¶", "\n"), re.DOTALL):
-        if match[0] == "[":
-            starts.append(len(text))
-        elif match[1]:
-            clusters.setdefault(match[1], []).append((starts.pop(), len(text)))
-        else:
-            text += match[0]
-    return text, rewrite_text(text, list(clusters.values()), **options)
+    text, clusters = read_marked(marked)
+    return text, rewrite_text(text, clusters, **options)
 
 
 CASES = """
@@ -76,6 +70,11 @@ I read [a report published in May by the bank|1]. [It|1] is long. => I read a re
 [A lot of cars|1] came. [They|1] honked. => A lot of cars came. The cars honked.
 We took [photos|1] and sent [them|1]. => We took photos and sent the photos.
 We like [dogs|1] and feed [them|1]. => We like dogs and feed dogs.
+[Only two birds|1] were left. We caught [them|1]. => Only two birds were left. We caught the birds.
+[Two more bills|1] came. We paid [them|1]. => Two more bills came. We paid the two bills.
+We met [President of Peru|1]. [He|1] smiled. => We met President of Peru. The President of Peru smiled.
+[Ann|1] rang. I spoke with [her|1] briefly. => Ann rang. I spoke with Ann briefly.
+[Cooks trying to save time|1] rush. [They|1] are tired. => Cooks trying to save time rush. Cooks are tired.
 [Customer|1] rang and we told [her|1] to wait. => Customer rang and we told the customer to wait.
 Ask [the one who rang|1]. [He|1] knows. => Ask the one who rang. The one who rang knows.
 [Ann|1] came. We gave [her|1] [flowers|2]. => Ann came. We gave Ann flowers.
@@ -112,6 +111,7 @@ Police stopped [sixty drivers|1], several of [them|1] teenagers.
 [Mr. and Mrs. Lund|1] run the inn. [He|1] cooks.
 [Ann|1] came. We helped [her|1] show the film.
 I met [Ann|1]. [She|1] is [Ann|1] to us all, and [her|1] name is Ann.
+I should [work out|1], but I hate [it|1].
 [The build failed|1]. [It|1] cost a day.
 [It|1] is clear [that the plan means trouble|1].
 [A firm|1] rang. [They|1] are late and want more time.

@@ -226,3 +226,28 @@ def test_predict_rewrites_in_the_same_pass(bundled):
     result = bundled.predict(BAKER, rewrite=True, singletons=False)
     expected = {"text": result["rewritten"], "edits": result["edits"], "left": result["left"]}
     assert bundled.rewrite(BAKER, return_edits=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Docker is a tool. Run it with `docker run -it ubuntu`.", "Run Docker with `docker run -it ubuntu`."),
+        (
+            "The job is slow.\n\n    for it in jobs: run(it)\n\nIt needs a cache.",
+            "it in jobs: run(it)\n\nThe job needs",
+        ),
+        ("Alice: My brother is sick.\nBob: I hope he recovers.", "Bob: I hope Alice's brother recovers."),
+        ("A tenant must pay his or her rent, or he or she may be evicted.", "the tenant's rent, or the tenant may"),
+        ("Police stopped sixty drivers, several of them teenagers.", "several of them teenagers."),
+        ("Lena found a pen and Omar said it was his.", "was Omar's."),
+        ("> I hear that Dana\n> Whitfield called. She is away.", "called. Dana Whitfield is away."),
+        ("Brightline runs trains. We like its prices.", "We like Brightline's prices."),
+    ],
+)
+def test_rewrites_of_documents(bundled, text, expected):
+    assert expected in bundled.rewrite(text)
+
+
+def test_rewrite_chunks(bundled):
+    text = "Ada Lovelace wrote the first program. She published it in her notes."
+    assert bundled.rewrite_chunks(text, [(38, 68)]) == ["Ada Lovelace published the first program in her notes."]
