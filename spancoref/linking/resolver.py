@@ -14,6 +14,7 @@ from .resolution import Resolution, confident_clusters, drop_singletons, group_b
 from .results import build_result
 
 Given = Sequence[Sequence[Span]] | None  # the mentions of each passage, if the caller gives them
+CHUNK_THRESHOLD = 0.5  # lower than for `rewrite`: in a search, a missing name costs more than a wrong one
 
 
 class Resolver:
@@ -149,7 +150,7 @@ class Resolver:
         *,
         scheme: str | None = None,
         speakers: Sequence[Any] | None = None,
-        threshold: float | None = None,
+        threshold: float = CHUNK_THRESHOLD,
         all_pronouns: bool = False,
         return_edits: bool = False,
         progress: bool | None = None,
@@ -160,6 +161,7 @@ class Resolver:
 
         Args:
             chunks: (start, end) characters, in any order. They may overlap.
+            threshold: The confidence that a mention needs in its name.
             return_edits: Give `{"text", "edits", "entities"}` in place of each string. The edits' offsets are
                 into the whole text, and `entities` are the names of those that the chunk mentions.
 
@@ -168,7 +170,7 @@ class Resolver:
         if not isinstance(text, str):
             raise TypeError(f"`text` is one string, not a {type(text).__name__}.")
         (passage,) = read_inputs(text, None, speakers, None).passages
-        bounds, threshold = _check_chunks(chunks, len(text)), self._threshold(threshold)
+        bounds, threshold = _check_chunks(chunks, len(text)), check_threshold(threshold)
         resolution = self.resolve([passage], scheme, progress=progress)[0] if bounds else []
         found = self.find_chunks(passage, resolution, bounds, threshold, all_pronouns)
         return found if return_edits else [chunk["text"] for chunk in found]
@@ -196,7 +198,7 @@ class Resolver:
         passage: Passage,
         resolution: Resolution,
         chunks: Sequence[Offsets],
-        threshold: float | None = None,
+        threshold: float = CHUNK_THRESHOLD,
         all_pronouns: bool = False,
     ) -> list[dict[str, Any]]:
         """What `rewrite_chunks` gives with `return_edits`, for a passage that is already resolved."""
