@@ -38,8 +38,8 @@ def _identifier(name: str) -> str:
 
 def completed(card: ModelCard, name: str, scores: Iterable[EvalResult]) -> ModelCard:
     """`card` with whichever of the versions and `model-index` it lacks."""
-    if not card.data.eval_results and (results := list(scores)):
-        card.data.model_name, card.data.eval_results = name, results
+    if not card.data.get("eval_results") and (results := list(scores)):
+        card.data["model_name"], card.data["eval_results"] = name, results
     # The code in the folder is this release's, whatever the card said of an earlier one.
     text, stated = re.subn(r"(?<=`)transformers>=[\d.,<]+(?=`)", TRANSFORMERS, card.text)
     card.text = text if stated else f"{text.rstrip()}\n\n## Requirements\n\nIt runs on `{TRANSFORMERS}` and torch.\n"

@@ -78,9 +78,9 @@ class CorefComponent:
         path = Path(path)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:  # the weights may be mapped from `path` itself
             draft = Path(scratch) / "model"
-            if hasattr(self.model, "save_pretrained"):
+            if save := getattr(self.model, "save_pretrained", None):
                 with quiet_loading():
-                    self.model.save_pretrained(draft)
+                    save(draft)
             if (path / "config.json").is_file():
                 shutil.rmtree(path)
             if not draft.exists():  # the rules

@@ -24,6 +24,7 @@ _LIMITS = """- The model finds the kinds of mention that its training data marks
 - A mention is {mentions}.
 - Its links can follow the social stereotypes of its encoder and its data.
 - The licences of the encoder and of the corpora apply to the weights. The code is under Apache-2.0."""
+_MATCHES = {"exact": "exact span", "head": "head word", "partial": "partial span"}
 _REPORTED = (
     "mention_f1",
     "muc_f1",
@@ -44,6 +45,7 @@ def write_model_card(
     corpora: list[Corpus],
     scores: dict[str, float],
     gold_mentions: bool = False,
+    match: str = "exact",
 ) -> None:
     folder = Path(str(run.output_dir))
     if isinstance(config, PairConfig):
@@ -80,17 +82,18 @@ def write_model_card(
         "## Training",
         _table(("Setting", "Value"), list(training.items())),
         "## Scores",
-        f"Percentages, with {'gold' if gold_mentions else 'predicted'} mentions matched by exact span. "
+        f"Percentages, with {'gold' if gold_mentions else 'predicted'} mentions matched by {_MATCHES[match]}. "
         "`eval` is the dev split.",
         _table(("Figure", "Value"), [(key, f"{value:.2f}") for key, value in reported.items()]),
         "## Limits",
         _LIMITS.format(mentions=mentions),
     ]
+    condition = " with gold mentions" * gold_mentions + f" by {_MATCHES[match]}" * (match != "exact")
     card = ModelCard("\n\n".join(sections) + "\n")
-    completed(card, name, _results(corpora, reported, gold_mentions)).save(folder / "README.md")
+    completed(card, name, _results(corpora, reported, condition)).save(folder / "README.md")
 
 
-def _results(corpora: list[Corpus], scores: dict[str, float], gold_mentions: bool) -> Iterator[EvalResult]:
+def _results(corpora: list[Corpus], scores: dict[str, float], condition: str) -> Iterator[EvalResult]:
     """A score's key is its step, then its corpus if that step scored several, then its figure."""
     for key, value in scores.items():
         step, _, figure = key.partition("_")
@@ -101,8 +104,7 @@ def _results(corpora: list[Corpus], scores: dict[str, float], gold_mentions: boo
             scored.sort(key=lambda corpus: -len(corpus.name))
             figure = figure.removeprefix(f"{scored[0].name}_") if scored else figure
         if scored:
-            figure += " with gold mentions" * gold_mentions
-            yield score(_corpus_name(scored[0]), figure, value, scored[0].args.dataset_name, split)
+            yield score(_corpus_name(scored[0]), figure + condition, value, scored[0].args.dataset_name, split)
 
 
 def _public_name(name: str) -> str:

@@ -26,7 +26,7 @@ def test_the_spacy_component():
 
 
 TWO_PROCESSES = """
-import sys, spacy, torch
+import os, sys, spacy, torch
 torch.set_num_threads(2)
 torch.ones(500, 500) @ torch.ones(500, 500)  # starts OpenMP's threads, which a forked worker then lacks
 for precision in ("fp32", "auto"):
@@ -37,6 +37,9 @@ for precision in ("fp32", "auto"):
         assert a.spans and a.to_json()["spans"] == b.to_json()["spans"]
         assert a._.coref["clusters"][0]["mentions"][0]["text"] == b._.coref["clusters"][0]["mentions"][0]["text"]
         assert type(b._.coref["mentions"]) is list
+if not os.fork():  # a tiny model may never ask for a second thread, and so wouldn't hang
+    os._exit(torch.get_num_threads())
+assert (os.waitstatus_to_exitcode(os.wait()[1]), torch.get_num_threads()) == (1, 2)
 """
 
 
