@@ -43,7 +43,7 @@ def render_cast(text: str, entities: Sequence[Entity]) -> str:
         )
     for entity, (x, y) in zip(cast, points, strict=True):
         radius = 3 + 5 * math.sqrt(len(entity.mentions) / len(cast[0].mentions))
-        anchor, dx, dy = ("start", radius + 3, 4) if x > 0 else ("end", -radius - 3, 4)
+        anchor, dx, dy = ("start", radius + 3, 4.0) if x > 0 else ("end", -radius - 3, 4.0)
         if abs(x) < 1:  # the lowest of an odd number
             anchor, dx, dy = "middle", 0, radius + 11
         shapes.append(

@@ -11,6 +11,7 @@ _BLOCK = 4_000  # characters that the browser lays out together, once they come 
 _PARAGRAPH_END = re.compile(r"\n(?:[^\S\n]*\n)+")
 # Where to cut a paragraph that is longer than a block, the best first.
 _LESSER_ENDS = (re.compile(r"\n"), re.compile(r"[.!?]\S?\s+|。"), re.compile(r"\s+"))
+_BREAK_IN_SENTENCE = re.compile(r"[\w,] ?\r?\n\w")  # which only a wrapped text has
 _WRAPPED_WIDTHS = range(45, 101)
 _OWN_LINE = re.compile(r"\s|[-*+>#|•]\s|\d+[.)]\s|[\[(]?\d+:\d\d|[A-Z][\w .]{0,24}:\s")  # code, lists, turns
 
@@ -33,16 +34,16 @@ def _is_wrapped(paragraph: str) -> bool:
     return (
         len(lines) > 1
         and all(len(line) in _WRAPPED_WIDTHS for line in lines[:-1])
-        and any(line.rstrip()[-1:] not in ".!?" for line in lines[:-1])
         and not any(map(_OWN_LINE.match, lines[1:]))
     )
 
 
 def _blocks(text: str, marks: Sequence[Mark], labels: Mapping[int, str] | None) -> Iterator[str]:
     cuts = outside_marks(_paragraph_starts(text), marks)
+    may_flow = bool(_BREAK_IN_SENTENCE.search(text))
     paragraphs, block_start = [], 0
     for (start, end), marked in zip(pairwise([0, *cuts, len(text)]), mark_up(text, marks, cuts, labels), strict=True):
-        wrapped = ' class="sc-wrapped"' * _is_wrapped(text[start:end])
+        wrapped = ' class="sc-wrapped"' * (may_flow and _is_wrapped(text[start:end]))
         paragraphs.append(f'<div dir="auto"{wrapped}>{marked}</div>')
         if end - block_start >= _BLOCK or end == len(text):
             yield f'<div class="sc-block" style="--length:{end - block_start}">{"".join(paragraphs)}</div>'

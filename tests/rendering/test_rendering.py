@@ -71,6 +71,8 @@ def test_users_text_stays_text_in_a_notebook_and_in_a_report():
     [
         ("It was late in the autumn when the carrier brought the first of\nthe letters.", True),
         ("It was late in the autumn when the carrier brought the first of\r\nthe letters.", True),
+        ("It was late in the autumn when the carrier brought it to Mr.\nHale.\n\nShe\nran.", True),
+        ("It was late in the autumn when the carrier brought the letter.\nIt was wet.", False),
         ("The wind is up,\nthe boats are in", False),
         ("Ann: did you get the parcel that I sent you on Monday or not\nBob: yes", False),
         ("- a parcel that the carrier brought on the first Monday of May\n- a letter", False),
