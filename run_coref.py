@@ -82,7 +82,9 @@ def set_up_span_model(
     model, encoder_fingerprint = build_model(model_args, corpora, run)
     return {
         "model": model,
-        "train_dataset": TrainingSet(corpora, model, data_args, run.seed) if run.do_train else None,
+        "train_dataset": TrainingSet(corpora, model, data_args, run.seed, model_args.labels_only)
+        if run.do_train
+        else None,
         "data_collator": CorefCollator(model.cutter),
         "encoder_fingerprint": encoder_fingerprint,
     }

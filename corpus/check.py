@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from spancoref.data import Document, read_documents
 from spancoref.english.lexicon import PRONOUNS
 from spancoref.errors import one_line_messages
-from spancoref.text.mention import Kind
+from spancoref.text.mention import TYPES, Kind
 
-TYPES = "person place organization object event time substance animal plant abstract".split()
 LONGEST_TEXT = 400  # words
 _MAY_BE_EMPTY = {"it", "you", "mine", "ye", "i"}  # `it rains`, `you know`, `a mine`, `(i)`
 

@@ -16,7 +16,7 @@ from transformers.utils import ModelOutput, cached_file
 
 from ..linking.resolution import Option, Resolution, ResolvedMention, vote
 from ..linking.resolver import Given
-from ..model.checkpoint import CheckpointModel, hub_options
+from ..model.trained_model import TrainedModel, hub_options
 from ..text.passage import Passage
 from .configuration_pair import PairConfig
 from .detection import mentions_to_link
@@ -36,7 +36,7 @@ class PairOutput(ModelOutput):
     logits: Tensor | None = None  # [pairs]; the sigmoid of each is the pair's probability
 
 
-class PairModel(CheckpointModel):
+class PairModel(TrainedModel):
     """`forward` scores pairs; `predict` and `rewrite` resolve text."""
 
     config_class = PairConfig

@@ -41,6 +41,7 @@ class Document:
     links: list[tuple[Span, Span]] | None = None  # (mention, antecedent), where a model made the clusters
     source: Source | None = field(default=None, compare=False, repr=False)
     types: dict[Span, str] | None = None  # of the mentions whose entity has one
+    quotations: dict[Span, Span | None] | None = None  # each with a mention of its speaker, where a corpus has them
     heads: dict[Span, int] | None = None  # the head word of the mentions for which the file or the model gives one
 
     @classmethod

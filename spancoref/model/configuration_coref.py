@@ -52,6 +52,8 @@ class CorefConfig(CheckpointConfig):
     mark_capitals: bool = setting(False, "Tell an uncased encoder which words have capitals.", shapes_weights=True)
     similarity_loss_weight: float = setting(0.0, "Weight of the loss that draws an anaphor's state to its antecedent.")
     bare_first_word: bool = setting(True, "Put no space before a window's first word, as in the encoder's pretraining.")
+    knows_heads: bool = setting(False, "Whether the model has learned the head words of mentions.", flag=False)
+    knows_types: bool = setting(False, "Whether it has learned their types.", flag=False)
     encoder_revision: str | None = setting(None, "The encoder's commit on the Hub.", flag=False)
 
     def __post_init__(self, **kwargs: Any) -> None:

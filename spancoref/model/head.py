@@ -1,6 +1,6 @@
 """The interface that both heads implement, and the steps that they share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -11,6 +11,7 @@ from ..english.phrases import describe
 from ..text.mention import Mention, describe_plainly
 from ..text.passage import Span
 from .configuration_coref import CorefConfig
+from .labeller import Labeller
 from .windows import Capitals, Window
 
 
@@ -106,6 +107,10 @@ class Head(nn.Module):
         self.state_scale = nn.Buffer(torch.ones(hidden_size))
         # Added to the encoder's embeddings. It stands here to be trained and saved with the other new weights.
         self.capitals = nn.Embedding(len(Capitals), hidden_size) if config.mark_capitals else None
+        self.labeller = Labeller(config, hidden_size) if config.knows_heads or config.knows_types else None
+
+    def describe(self, window: Window, spans: Iterable[Span]) -> list[Mention]:
+        return [(describe if self.config.is_english else describe_plainly)(window.passage, span) for span in spans]
 
     def standardize(self, states: Tensor) -> Tensor:
         states = states.to(self.state_mean.dtype)  # the encoder may run in a lower precision
@@ -184,13 +189,15 @@ class Head(nn.Module):
     ) -> list[Mentions]:
         """Make each window's chosen spans ready for linking."""
         located = SpanBatch.locate(windows, [s.spans for s in selections], self.config.max_span_width, states.device)
-        found, read = [], describe if self.config.is_english else describe_plainly
-        for window, selection, vectors in zip(
-            windows, selections, self.embed_spans(states, located, scheme), strict=True
+        found = []
+        for window, own, selection, vectors in zip(
+            windows, states, selections, self.embed_spans(states, located, scheme), strict=True
         ):
-            spans = [read(window.passage, span) for span in selection.listed()]
-            traits = self.describe_spans(window, spans).to(states.device)
-            found.append(Mentions(spans, selection.scores[selection.kept], vectors[: len(spans)], traits))
+            mentions = self.describe(window, selection.listed())
+            traits = self.describe_spans(window, mentions).to(states.device)  # by the rule's heads, as in training
+            if self.labeller and not torch.is_grad_enabled():
+                mentions = self.labeller.label(own, window, mentions)
+            found.append(Mentions(mentions, selection.scores[selection.kept], vectors[: len(mentions)], traits))
         return found
 
 

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -13,6 +13,8 @@ from ..text.passage import Span
 from .head import Head, Mentions, Selection
 from .windows import Window
 
+_LABEL_WEIGHT = 0.3  # heads and types are to be had from the encoder, but not at the links' expense
+
 
 @dataclass(frozen=True)
 class Annotation:
@@ -21,6 +23,16 @@ class Annotation:
     entity_of: dict[Span, int]
     scheme: int = 0
     partial: bool = False  # only some mentions are marked, so that an unmarked span is no negative example
+    weights: dict[Span, float] = field(default_factory=dict)  # of the mentions whose link counts more than once
+    similarity_weight: float = 0.0  # beside the model's own
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The gold head words and types of a passage's mentions, which hold under any scheme."""
+
+    heads: dict[Span, int] = field(default_factory=dict)
+    types: dict[Span, int] = field(default_factory=dict)  # indices of TYPES
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,7 @@ class Example:
 
     windows: list[Window]
     annotations: list[Annotation]
+    labels: Labels = field(default_factory=Labels)
 
 
 def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tensor:
@@ -42,7 +55,7 @@ def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tenso
         for annotation in example.annotations:
             tasks.setdefault((annotation.scheme, annotation.partial), []).append((rows, annotation))
 
-    losses = []
+    losses = _label_losses(head, states, examples)
     for (scheme, partial), annotated in tasks.items():
         chosen = [row for rows, _ in annotated for row in rows]
         inputs = (states[chosen], [windows[row] for row in chosen], scheme)
@@ -57,9 +70,21 @@ def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tenso
             losses.append(_link_loss(head, Mentions.join(mentions[own]), surroundings[own], annotation))
             if not partial:
                 losses.append(head.config.mention_loss_weight * _mention_loss(selections[own]))
-            if weight := head.config.similarity_loss_weight:
+            if weight := head.config.similarity_loss_weight + annotation.similarity_weight:
                 losses.append(weight * _similarity_loss(inputs[0][own], inputs[1][own], annotation))
     return torch.stack(losses).sum() / len(examples)
+
+
+def _label_losses(head: Head, states: Tensor, examples: Sequence[Example]) -> list[Tensor]:
+    if head.labeller is None:
+        return []
+    losses = [0 * head.labeller.type_output.bias.sum()]  # a batch may have no labels, and nothing else to learn
+    located = [(window, example.labels) for example in examples for window in example.windows]
+    for own, (window, labels) in zip(states, located, strict=True):
+        if spans := sorted(span for span in {*labels.heads, *labels.types} if window.start <= span[0] < window.end):
+            loss = head.labeller.loss(own, window, head.describe(window, spans), labels.heads, labels.types)
+            losses.append(_LABEL_WEIGHT * loss)
+    return losses
 
 
 def _mention_loss(selections: Sequence[Selection]) -> Tensor:
@@ -95,16 +120,18 @@ def _link_loss(head: Head, mentions: Mentions, surroundings: Sequence[Selection]
     order = order.to(mentions.scores.device)
     scores = head.score_pairs(mentions, mentions, order[:, None] - order[None], annotation.scheme)
     entities = order.new_tensor([annotation.entity_of.get(span, -1) for span in mentions.spans])
-    return antecedent_loss(scores, entities, annotation.partial)
+    weights = scores.new_tensor([annotation.weights.get(span, 1.0) for span in mentions.spans])
+    return antecedent_loss(scores, entities, annotation.partial, weights)
 
 
-def antecedent_loss(scores: Tensor, entities: Tensor, partial: bool = False) -> Tensor:
+def antecedent_loss(scores: Tensor, entities: Tensor, partial: bool = False, weights: Tensor | float = 1.0) -> Tensor:
     """Minus the log of the probability summed over each mention's right antecedents, or of "none".
 
     Args:
         scores: [mentions, 1 + mentions], "no antecedent" first.
         entities: [mentions], each one's gold cluster or -1.
         partial: Whether a mention may have antecedents that aren't marked.
+        weights: [mentions]
     """
     right = ((entities[:, None] == entities[None]) & (entities >= 0)).tril(-1)  # [mentions, mentions]
     is_first = ~right.any(1, keepdim=True)
@@ -113,4 +140,4 @@ def antecedent_loss(scores: Tensor, entities: Tensor, partial: bool = False) -> 
         none = scores[:, :1]
         scores = torch.cat([torch.where(is_first, none.detach(), none), scores[:, 1:]], 1)
     right_scores = scores.masked_fill(~torch.cat([is_first, right], 1), -math.inf)
-    return (scores.logsumexp(1) - right_scores.logsumexp(1)).sum()
+    return (weights * (scores.logsumexp(1) - right_scores.logsumexp(1))).sum()

@@ -15,13 +15,14 @@ from transformers.utils import ModelOutput, logging
 from ..linking.resolution import Resolution
 from ..linking.resolver import Given
 from ..text.passage import Passage
-from .checkpoint import CheckpointModel, hub_options
 from .configuration_coref import CorefConfig
 from .decoding import Decoder, link_short_passages
 from .head import Head
+from .labeller import Labeller
 from .long_head import LongHead
 from .loss import Example, batch_loss
 from .reference_head import ReferenceHead
+from .trained_model import TrainedModel, hub_options
 from .windows import Window, WindowCutter, batch_by_budget
 
 _HEADS = {"reference": ReferenceHead, "long": LongHead}
@@ -36,21 +37,23 @@ class CorefOutput(ModelOutput):
     last_hidden_state: Tensor | None = None  # [windows, subwords, hidden]
 
 
-class CorefModel(CheckpointModel):
+class CorefModel(TrainedModel):
     """The span model. `forward` gives the training loss; `predict` and `rewrite` resolve text."""
 
     config_class = CorefConfig
     config: CorefConfig
     base_model_prefix = "coref"
     supports_gradient_checkpointing = True
-    _supports_sdpa = True
+    _supports_sdpa = _supports_flash_attn = _supports_flex_attn = True  # the encoder decides
     batch_subwords = 2048  # what the encoder reads at once when predicting; more is faster on a GPU
     # A faster copy of the encoder, for predicting on the CPU. `spancoref.load` sets one.
     tuned_encoder: Callable[[Iterable[list[Window]]], Encoded] | None = None
 
     def __init__(self, config: CorefConfig, encoder: PreTrainedModel | None = None) -> None:
+        attention = config._attn_implementation
         super().__init__(config)
-        self.encoder = encoder or AutoModel.from_config(config.build_encoder_config())
+        options = {} if attention in (None, "sdpa") else {"attn_implementation": attention}  # sdpa is the default
+        self.encoder = encoder or AutoModel.from_config(config.build_encoder_config(), **options)
         if getattr(self.encoder, "pooler", None) is not None:
             self.encoder.pooler = None  # unused parameters break distributed training
         self.head: Head = _HEADS[config.head_type](config, self.encoder.config.hidden_size)
@@ -137,6 +140,19 @@ class CorefModel(CheckpointModel):
         self.head.copy_schemes([self.schemes.index(name) if name in self.schemes else 0 for name in schemes])
         self.config.schemes = list(schemes)
         self.config.schemes_without_singletons = [s for s in self.config.schemes_without_singletons if s in schemes]
+
+    def add_labels(self, heads: bool, types: bool) -> None:
+        """Have outputs for the mentions' head words or types from now on. New ones need training."""
+        self.config.knows_heads |= heads
+        self.config.knows_types |= types
+        if self.head.labeller is None and (heads or types):
+            self.head.labeller = Labeller(self.config, self.encoder.config.hidden_size).apply(self._init_weights)
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.encoder.set_input_embeddings(value)
 
     def train(self, mode: bool = True) -> "CorefModel":
         if mode:

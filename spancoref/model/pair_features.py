@@ -75,7 +75,8 @@ def pair_features(anaphors: Tensor, antecedents: Tensor, distances: Tensor) -> T
         return (later[column] == earlier[column]).long()
 
     def bucket(values: Tensor, bounds: tuple[int, ...]) -> Tensor:
-        return _buckets(bounds, values.device).take(values.clamp(0, bounds[-1]))  # a table is faster than a search
+        table = _buckets(bounds, values.device)  # faster than a search
+        return table.index_select(0, values.clamp(0, bounds[-1]).flatten()).view(values.shape)
 
     def found_in(word: Tensor, mention: Tensor) -> Tensor:
         word = word.where(word > 0, -1)  # "none" matches nothing

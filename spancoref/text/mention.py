@@ -5,6 +5,8 @@ from enum import IntEnum
 
 from .passage import Passage, Span
 
+TYPES = tuple("person place organization object event time substance animal plant abstract".split())  # GUM's
+
 
 class Kind(IntEnum):
     """What sort of phrase a mention is. Trained weights depend on these numbers."""

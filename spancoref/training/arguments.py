@@ -63,6 +63,9 @@ class ModelArguments(_Settings):
     freeze_embeddings: bool = _option(
         False, "Leave the encoder's embeddings as they are, and also save the rest as an adapter."
     )
+    labels_only: bool = _option(
+        False, "Train only the outputs for head words and types, and leave every link as it is."
+    )
     glove_file: str | None = _option(None, "Pair model: a GloVe text file to start the word embeddings from.")
     negative_ratio: float = _option(1.0, "Pair model: negative pairs for each positive one, under the binary loss.")
 
@@ -102,6 +105,11 @@ class CorpusArguments:
     corpus_name: str | None = _option(None, "What logs, file names and the model card call the corpus.")
     credit: str | None = _option(None, "The corpus's authors and licence, for the model card.")
     weight: float = _option(1.0, "How many times an epoch goes through the corpus.")
+    layers_folder: str | None = _option(None, "LitBank's types and speakers, in `mentions/` and `quotations/`.")
+    swap_share: float = _option(0.0, "The share of crops whose men and women are swapped, names and all. English only.")
+    pronoun_weight: float = _option(1.0, "How many times the link of a third-person pronoun counts.")
+    checked_weight: float = _option(1.0, "How many times the link of a mention in a record's `checked` counts.")
+    corpus_similarity_weight: float = _option(0.0, "Added to --similarity_loss_weight for this corpus.")
 
     @property
     def has_data(self) -> bool:
@@ -180,6 +188,9 @@ def parse_arguments(argv: list[str] | None = None) -> tuple[ModelArguments, Data
         recipe.pop("dataset_name", None)
 
     _check_keys(recipe, set(flags), path)
+    # YAML reads a bare `no` as False, which no argument that takes a string can mean.
+    choices = {action.dest for action in parser._actions if action.type is str}
+    recipe |= {name: "no" for name in choices if recipe.get(name) is False}
     # As defaults, strings are converted as flags are; YAML reads `1e-5` as one.
     parser.set_defaults(**recipe)
     model_args, data_args, training_args = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)

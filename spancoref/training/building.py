@@ -11,6 +11,7 @@ from ..model.modeling_coref import CorefModel
 from ..runtime.acceleration import use_matmul_attention
 from ..runtime.adapter import Adapter, fingerprint, is_adapter
 from ..runtime.sources import hub_errors, locate, saved_settings
+from ..text.mention import TYPES
 from .arguments import CorefTrainingArguments, ModelArguments
 from .corpora import Corpus
 from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
@@ -29,6 +30,12 @@ def build_model(
     if is_new and not run.do_train:
         raise InputError("is an encoder without a trained head; add --do_train, or name a spancoref checkpoint", name)
     set_schemes(model, corpora, is_new)
+    if model.config.head_type == "long":  # the reference head stays as it was published
+        documents = [document for corpus in corpora for document in corpus.train]
+        types = any(kind in TYPES for document in documents for kind in (document.types or {}).values())
+        model.add_labels(any(document.heads for document in documents), types)
+    if args.labels_only and model.head.labeller is None:
+        raise InputError("--labels_only needs the long head, and a corpus with head words or types")
     if is_new and args.standardize_states:
         _standardize_states(model, corpora)
     if args.encoder_dropout is not None:
@@ -50,6 +57,9 @@ def build_model(
             store_frozen_layers_in_bf16(model)
     else:
         freeze_lower_layers(model, args.frozen_layers, args.freeze_embeddings)
+    if args.labels_only and model.head.labeller:
+        model.requires_grad_(False)
+        model.head.labeller.requires_grad_(True)
     if run.bf16 and run.use_cpu:
         use_matmul_attention(model.encoder)
     return model, encoder_fingerprint

@@ -9,6 +9,7 @@ import datasets
 
 from ..data import Document, read_documents
 from ..data.jsonlines import from_records
+from ..data.litbank_layers import with_layers
 from ..errors import InputError, first_line
 from ..scoring.scores import require_annotations
 from .arguments import CorefTrainingArguments, CorpusArguments
@@ -48,7 +49,8 @@ def _load(args: CorpusArguments, default_name: str, run: CorefTrainingArguments)
 
     def split(file: str | None, name: str | None) -> list[Document]:
         if file:
-            return read_documents(_expand(file))
+            documents = read_documents(_expand(file))
+            return [with_layers(d, _expand(args.layers_folder)) for d in documents] if args.layers_folder else documents
         return list(from_records(enumerate(hub[name], 1), f"{args.dataset_name}/{name}")) if name in hub else []
 
     fraction = None if args.validation_file else args.validation_fraction

@@ -5,16 +5,20 @@ import random
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from torch.utils.data import Dataset
 
 from ..data import Document
+from ..english.gender_swap import GenderSwapper
+from ..english.lexicon import PRONOUNS
 from ..errors import InputError
-from ..model.loss import Annotation, Example
+from ..model.loss import Annotation, Example, Labels
 from ..model.modeling_coref import CorefModel
 from ..model.windows import Subwords
-from ..text.passage import Passage
+from ..text.mention import TYPES, Kind
+from ..text.passage import Passage, Span
 from .arguments import DataArguments
 from .corpora import Corpus
 
@@ -32,6 +36,9 @@ class _Text:
     passage: Passage
     subwords: Subwords
     annotations: list[Annotation] = field(default_factory=list)
+    labels: Labels = field(default_factory=Labels)
+    swapped: "_Text | None" = None  # the same with its men and women swapped
+    swap_share: float = 0.0
 
     @property
     def size(self) -> int:
@@ -44,7 +51,11 @@ _Piece = tuple[_Text, tuple[int, int] | None]  # a text, and the words of it to 
 class TrainingSet(Dataset[list[Example]]):
     """Every epoch has the same length and new crops. They follow from the seed, so that resuming is exact."""
 
-    def __init__(self, corpora: list[Corpus], model: CorefModel, args: DataArguments, seed: int) -> None:
+    def __init__(
+        self, corpora: list[Corpus], model: CorefModel, args: DataArguments, seed: int, labels_only: bool = False
+    ) -> None:
+        self.corpora = corpora
+        self.labels_only = labels_only
         self.model = model
         self.args = args
         self.seed = seed
@@ -71,7 +82,14 @@ class TrainingSet(Dataset[list[Example]]):
                     passage = document.passage()
                     text = own[key] = _Text(passage, self.model.cutter.subwords(passage))
                     group.append(text)
-                text.annotations += [Annotation(document.entity_of, scheme, corpus.partial) for scheme in schemes]
+                    if corpus.args.swap_share:
+                        swapped = self._swapper.swap(passage, document.clusters, random.Random(f"{self.seed} {key}"))
+                        text.swapped = _Text(swapped, self.model.cutter.subwords(swapped))
+                        text.swap_share = corpus.args.swap_share
+                options = (corpus.partial, _link_weights(document, corpus), corpus.args.corpus_similarity_weight)
+                text.annotations += [Annotation(document.entity_of, scheme, *options) for scheme in schemes]
+                text.labels.heads.update(document.heads or {})
+                text.labels.types.update((s, TYPES.index(t)) for s, t in (document.types or {}).items() if t in TYPES)
                 if not corpus.partial:
                     unreachable += self._unreachable(document, text)
             groups += [group] if group else []
@@ -82,6 +100,13 @@ class TrainingSet(Dataset[list[Example]]):
         message = "Training on %s: %d documents, %d mentions, of which %d can't be reached%s."
         logger.info(message, corpus.name or "the data", len(corpus.train), mentions, unreachable.total(), causes)
         return groups
+
+    @cached_property
+    def _swapper(self) -> GenderSwapper:
+        if not self.model.is_english:
+            raise InputError("--swap_share knows English only")
+        documents = (document for corpus in self.corpora if not corpus.partial for document in corpus.train)
+        return GenderSwapper((document.passage(), document.clusters) for document in documents)
 
     def _unreachable(self, document: Document, text: _Text) -> Counter[str]:
         """Count the gold mentions that are no candidates, by cause."""
@@ -170,13 +195,24 @@ class TrainingSet(Dataset[list[Example]]):
         return len(self._items)
 
     def __getitem__(self, index: int) -> list[Example]:
-        hides_speakers = random.Random(f"{self.seed} {self._epoch} {index}").random() < self.args.speaker_dropout
+        generator = random.Random(f"{self.seed} {self._epoch} {index}")
+        hides_speakers = generator.random() < self.args.speaker_dropout
         examples = []
         for text, words in self._items[index]:
-            passage = text.passage.without_speakers() if hides_speakers and text.passage.speakers else text.passage
-            windows = self.model.cutter.cut(passage, text.subwords, self.model.config.window_length, words)
-            examples.append(Example(windows, text.annotations))
+            shown = text.swapped if text.swapped and generator.random() < text.swap_share else text
+            passage = shown.passage.without_speakers() if hides_speakers and shown.passage.speakers else shown.passage
+            windows = self.model.cutter.cut(passage, shown.subwords, self.model.config.window_length, words)
+            examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
         return examples
+
+
+def _link_weights(document: Document, corpus: Corpus) -> dict[Span, float]:
+    weights = {}
+    if corpus.args.pronoun_weight != 1:
+        third_person = {i for i, word in enumerate(document.words) if PRONOUNS.get(word.lower(), 0) > Kind.SECOND}
+        weights = {(word, word): corpus.args.pronoun_weight for word in third_person}
+    checked = (document.record("jsonlines") or {}).get("checked") or ()
+    return weights | dict.fromkeys(checked, corpus.args.checked_weight)
 
 
 def _snippet(texts: list[_Text], size: int, generator: random.Random) -> _Piece:

@@ -1,11 +1,15 @@
 import json
 import math
+import re
+from pathlib import Path
 
 import pytest
 import torch
+import torchgen
 from helpers import predict_without_the_package
 from tiny import ENCODERS, TEXTS, example, loss_of, make_model, save_encoder, spans_of
 from torch.nn.functional import gelu
+from torch.utils._python_dispatch import TorchDispatchMode
 from transformers import AutoConfig, AutoModel
 
 from modeling_coref import CorefConfig, CorefModel
@@ -160,8 +164,9 @@ def test_partial_annotation_makes_no_unmarked_span_a_negative():
 
 @pytest.mark.parametrize("family", ["roberta", "bert", "deberta-v2"])
 @pytest.mark.parametrize("context", [0, 10])
-def test_windows_cover_every_word_once(family, context):
-    cutter = make_model(family).cutter
+@pytest.mark.parametrize("bare", [False, True])
+def test_windows_cover_every_word_once(family, context, bare):
+    cutter = make_model(family, bare_first_word=bare).cutter
     passage = split_text(LONG + " fog" * 100 + " \x7f [SEP] <mask> 老师 🎉 doesn't.")
     subwords = cutter.subwords(passage)
     windows = cutter.cut(passage, subwords, 32, context=context)
@@ -170,7 +175,9 @@ def test_windows_cover_every_word_once(family, context):
         assert len(window.ids) <= 32 + context
         assert not {0, 2, 4} & set(window.ids[1:-1])  # special tokens in a text are text
         for word, first, last in zip(range(window.start, window.end), window.first, window.last, strict=True):
-            assert window.ids[first : last + 1] == subwords.ids[subwords.first[word] : subwords.last[word] + 1] != []
+            assert 0 < first <= last < len(window.ids) - 1
+            if not bare or word > window.start + 1:  # test_first_word.py has the first ones
+                assert window.ids[first : last + 1] == subwords.ids[subwords.first[word] : subwords.last[word] + 1]
 
 
 def test_a_word_longer_than_a_window_is_reported():
@@ -227,3 +234,37 @@ def test_unusable_checkpoints_and_settings_are_refused(tmp_path):
         CorefConfig(format_version=4)
     with pytest.raises(ValueError, match="takes 8 to 510 subwords"):
         make_model(window_length=511)
+
+
+def test_it_answers_to_the_usual_interface_of_a_model(tmp_path):
+    make_model().save_pretrained(tmp_path)
+    model = AutoModel.from_pretrained(tmp_path, attn_implementation="eager")
+    assert model.encoder.config._attn_implementation == "eager"
+    assert AutoModel.from_pretrained(tmp_path).encoder.config._attn_implementation == "sdpa"
+    assert model.get_input_embeddings() is model.encoder.embeddings.word_embeddings
+
+
+@pytest.mark.parametrize("head_type", ["reference", "long"])
+def test_predicting_uses_only_operators_that_mps_has(head_type):
+    """PyTorch's own table says which operators have a kernel for MPS, or are made of others."""
+    used = set()
+
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, operator, types, args=(), kwargs=None):
+            used.add(operator.name().removeprefix("aten::"))
+            return operator(*args, **(kwargs or {}))
+
+    model = make_model(head_type=head_type, knows_heads=True, knows_types=True, attn_implementation="eager")
+    with Recorder():
+        model.predict(LONG)
+    table = (Path(torchgen.__file__).parent / "packaged/ATen/native/native_functions.yaml").read_text()
+    entries = {entry.partition("(")[0]: entry for entry in table.split("\n- func: ")}
+
+    def runs_on_mps(name):
+        entry = re.sub(r"#.*", "", entries[name])
+        delegate = re.search(r"structured_delegate: (\S+)", entry)
+        portable = "dispatch:" not in entry or re.search(r"\bMPS\b|Composite\w+Autograd\w*:", entry)
+        return runs_on_mps(delegate[1]) if delegate else bool(portable)
+
+    assert not runs_on_mps("take") and len(used) > 20
+    assert [name for name in used if not runs_on_mps(name)] == []

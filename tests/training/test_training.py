@@ -293,7 +293,7 @@ def test_a_bad_recipe_is_refused(text, message, tmp_path):
 
 
 def test_two_processes_train_and_score_as_one_does(settings, tmp_path):
-    make_model().save_pretrained(tmp_path / "start")
+    make_model(bare_first_word=False).save_pretrained(tmp_path / "start")
     sizes = [1, 9, 2, 14, 3]
     sentences = [text.replace(".", " .").split() for text in TEXTS]
     write_documents(

@@ -24,7 +24,7 @@ def hub_options(options: dict[str, Any]) -> dict[str, Any]:
     return {key: options[key] for key in _HUB_ARGUMENTS if options.get(key) is not None}
 
 
-class CheckpointModel(Resolver, PreTrainedModel):
+class TrainedModel(Resolver, PreTrainedModel):
     config: CheckpointConfig
     accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
 

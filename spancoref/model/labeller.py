@@ -1,0 +1,95 @@
+"""Two small outputs for each mention: its head word, and its entity's type."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, gelu
+
+from ..text.mention import TYPES, Mention
+from ..text.passage import Span
+from .configuration_coref import CorefConfig
+from .windows import Window
+
+_HEAD_SIZE = 128
+_TYPE_SIZE = 384
+_PLACES = 8  # a word's place in its mention is told up to this far from either end, and from the rule's head
+_UNLABELLED = -100
+
+
+class Labeller(nn.Module):
+    """Reads the states of one window: [subwords, hidden]."""
+
+    def __init__(self, config: CorefConfig, hidden_size: int) -> None:
+        super().__init__()
+        self.config = config
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.roles = nn.Linear(hidden_size, 3 * _HEAD_SIZE)  # of a word: as head, first and last word
+        self.places = nn.Embedding(4 * _PLACES + 1, _HEAD_SIZE)
+        self.head_output = nn.Linear(_HEAD_SIZE, 1, bias=False)
+        self.type_hidden = nn.Linear(2 * hidden_size, _TYPE_SIZE)
+        self.type_output = nn.Linear(_TYPE_SIZE, len(TYPES))
+
+    def label(self, states: Tensor, window: Window, mentions: Sequence[Mention]) -> list[Mention]:
+        """The mentions with what the model has learned of the two."""
+        if not mentions:
+            return []
+        words, (first, last, heads) = self._words(states, window), self._bounds(window, mentions, states.device)
+        if self.config.knows_heads:
+            heads = first + self._score_heads(words, first, last, heads).argmax(1)
+        types = self._score_types(words, first, last, heads).argmax(1).tolist()
+        return [
+            replace(mention, head=window.start + head, type=TYPES[type] if self.config.knows_types else None)
+            for mention, head, type in zip(mentions, heads.tolist(), types, strict=True)
+        ]
+
+    def loss(
+        self,
+        states: Tensor,
+        window: Window,
+        mentions: Sequence[Mention],
+        heads: dict[Span, int],
+        types: dict[Span, int],
+    ) -> Tensor:
+        """Summed over `mentions`, each of which may have either label or both."""
+        words, (first, last, by_rule) = self._words(states, window), self._bounds(window, mentions, states.device)
+        scores = self._score_heads(words, first, last, by_rule)
+        gold = first.new_tensor([heads.get(m.span, -1) - m.span[0] for m in mentions])
+        known = (gold >= 0) & (gold <= (last - first).clamp(max=scores.shape[1] - 1))
+        type_scores = self._score_types(words, first, last, first + gold.where(known, scores.argmax(1)))
+        gold_types = first.new_tensor([types.get(mention.span, _UNLABELLED) for mention in mentions])
+        head_loss = cross_entropy(scores, gold.where(known, _UNLABELLED), reduction="sum")
+        return head_loss + cross_entropy(type_scores, gold_types, reduction="sum")
+
+    def _words(self, states: Tensor, window: Window) -> Tensor:
+        return self.dropout((states[window.first] + states[window.last]) / 2)  # [words, hidden]
+
+    @staticmethod
+    def _bounds(window: Window, mentions: Sequence[Mention], device: torch.device) -> Sequence[Tensor]:
+        """Each mention's first word, last word and head by rule, in the window: three of [mentions]."""
+        bounds = torch.tensor([[*mention.span, mention.head] for mention in mentions], device=device)
+        return (bounds.clamp(max=window.end - 1) - window.start).unbind(1)  # a given span may run past its window
+
+    def _score_heads(self, words: Tensor, first: Tensor, last: Tensor, by_rule: Tensor) -> Tensor:
+        """[mentions, widest], and -inf past each mention's end."""
+        widest = min(int((last - first).max()) + 1, self.config.max_span_width)
+        inside = torch.arange(widest, device=words.device) <= (last - first)[:, None]
+        rows, offsets = inside.nonzero().T  # [pairs of a mention and one of its words]
+        word = first[rows] + offsets
+        as_head, as_first, as_last = self.roles(words).chunk(3, 1)
+        places = [
+            offsets.clamp(max=_PLACES - 1),
+            _PLACES + (last[rows] - word).clamp(max=_PLACES - 1),
+            3 * _PLACES + (word - by_rule[rows]).clamp(-_PLACES, _PLACES),
+        ]
+        hidden = as_head[word] + (as_first[first] + as_last[last])[rows] + 4 * self.places(torch.stack(places)).sum(0)
+        scores = torch.full(inside.shape, -math.inf, device=words.device)
+        return scores.index_put((rows, offsets), 4 * self.head_output(gelu(hidden)).squeeze(1).float())
+
+    def _score_types(self, words: Tensor, first: Tensor, last: Tensor, heads: Tensor) -> Tensor:
+        positions = torch.arange(len(words), device=words.device)
+        covered = ((positions >= first[:, None]) & (positions <= last[:, None])).to(words.dtype)  # [mentions, words]
+        parts = torch.cat([words[heads], covered / covered.sum(1, keepdim=True) @ words], 1)
+        return self.type_output(self.dropout(gelu(self.type_hidden(parts)))).float()  # [mentions, types]
