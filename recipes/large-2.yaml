@@ -1,0 +1,66 @@
+# The second stage of the large model: everyday text, swapped genders, harder pronouns, head words and types.
+model_name_or_path: output/large-1/adapter  # from recipes/large-1.yaml
+encoder_dropout: 0.0
+
+corpora:
+  - corpus_name: gum
+    credit: GUM, Zeldes 2017 and its annotators, CC BY 4.0
+    scheme: gum
+    train_file: $COREF_DATA/gum/train
+    validation_file: $COREF_DATA/gum/dev
+    swap_share: 0.4
+    pronoun_weight: 2
+  - corpus_name: litbank
+    credit: LitBank, Bamman, Lewke and Mansoor 2020, CC BY 4.0
+    scheme: litbank
+    train_file: $COREF_DATA/litbank/train
+    validation_file: $COREF_DATA/litbank/dev
+    layers_folder: $COREF_DATA/litbank_layers
+    swap_share: 0.3
+    weight: 0.75
+  - corpus_name: ontogum  # GUM's words, so it shares GUM's passes of the encoder
+    credit: OntoGUM, Zhu, Pradhan and Zeldes 2021, CC BY 4.0
+    scheme: ontonotes
+    singletons: false
+    train_file: $COREF_DATA/ontogum/train
+    validation_file: $COREF_DATA/ontogum/dev
+  - corpus_name: everyday
+    credit: written for spancoref and model-labelled, Apache-2.0
+    scheme: gum
+    train_file: corpus/written/train
+    validation_file: corpus/written/dev
+    swap_share: 0.4
+    pronoun_weight: 2
+    weight: 1.3
+  - corpus_name: gap
+    credit: GAP, Webster et al. 2018, Apache-2.0
+    train_file: $COREF_DATA/gap/gap-development.tsv
+    validation_fraction: 0
+    pronoun_weight: 2
+    weight: 0.5
+  - corpus_name: winogrande
+    credit: WinoGrande 1.1, Sakaguchi et al. 2019, CC BY
+    scheme: gum
+    train_file: $COREF_DATA/winogrande_coref/train.parquet
+    validation_fraction: 0
+    partial: true
+    group_twins: true
+    corpus_similarity_weight: 1
+    weight: 0.12
+crop_subwords: 700
+pack_subwords: 500
+snippet_share: 0.06
+speaker_dropout: 0.4
+
+output_dir: output/large-2
+do_train: true
+eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
+save_strategy: "no"
+bf16: true
+per_device_train_batch_size: 1
+learning_rate: 3.0e-4
+head_learning_rate: 4.0e-4
+adam_beta2: 0.98
+warmup_steps: 0.04
+num_train_epochs: 1
+seed: 43  # other crops than the first stage's
