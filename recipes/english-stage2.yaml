@@ -1,8 +1,7 @@
 # The second stage of the bundled English model: one pass in crops twice as long, and in snippets for short texts.
-# output/english-stage2/adapter/ is then what spancoref/pretrained/default/ holds.
+# recipes/english-entities.yaml goes on from its adapter.
 model_name_or_path: output/english/adapter  # from recipes/english.yaml
 encoder_dropout: 0.0
-rewrite_threshold: 0.85  # from benchmarks/rewrite.py --sweep on GUM dev
 
 corpora:
   - corpus_name: gum
@@ -31,16 +30,16 @@ corpora:
   - corpus_name: short-gum
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
-    train_file: recipes/short-texts/gum.jsonl
+    train_file: corpus/short/gum.coref
     validation_fraction: 0
     weight: 4
   - corpus_name: short-litbank
     scheme: litbank
-    train_file: recipes/short-texts/litbank.jsonl
+    train_file: corpus/short/litbank.coref
     validation_fraction: 0
   - corpus_name: short-ontonotes
     scheme: ontonotes
-    train_file: recipes/short-texts/ontonotes.jsonl
+    train_file: corpus/short/ontonotes.coref
     validation_fraction: 0
 crop_subwords: 1200
 pack_subwords: 400

@@ -50,16 +50,16 @@ corpora:
   - corpus_name: short-gum
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
-    train_file: recipes/short-texts/gum.jsonl
+    train_file: corpus/short/gum.coref
     validation_fraction: 0
     weight: 2
   - corpus_name: short-litbank
     scheme: litbank
-    train_file: recipes/short-texts/litbank.jsonl
+    train_file: corpus/short/litbank.coref
     validation_fraction: 0
   - corpus_name: short-ontonotes
     scheme: ontonotes
-    train_file: recipes/short-texts/ontonotes.jsonl
+    train_file: corpus/short/ontonotes.coref
     validation_fraction: 0
 crop_subwords: 700
 pack_subwords: 500
