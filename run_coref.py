@@ -16,12 +16,13 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from spancoref.data.corpus import own_format, suffix_of, write_documents
 from spancoref.errors import InputError, one_line_messages
-from spancoref.hub.uploading import upload_folder
+from spancoref.hub.uploading import Repository, upload_folder
 from spancoref.runtime.acceleration import keep_freed_memory, share_cores
 from spancoref.training.arguments import SAMPLE, CorefTrainingArguments, DataArguments, ModelArguments, parse_arguments
 from spancoref.training.building import build_model
 from spancoref.training.collator import CorefCollator, PredictionSet, collate_queries
 from spancoref.training.corpora import Corpus, load_corpora
+from spancoref.training.linker_fitting import fit_linker
 from spancoref.training.metrics import ComputeMetrics, predicted_documents
 from spancoref.training.model_card import write_model_card
 from spancoref.training.pair_building import build_pair_model, wants_pair_model
@@ -54,21 +55,28 @@ def main(argv: list[str] | None = None) -> dict[str, float]:
     trainer = CorefTrainer(
         args=training_args,
         eval_dataset=dev_set or None,
-        compute_metrics=ComputeMetrics(dev_set),
+        compute_metrics=ComputeMetrics(dev_set, data_args.match),
         **set_up(corpora, model_args, data_args, training_args),
     )
+
+    if trainer.uploads and trainer.is_world_process_zero():  # a refusal should come before the training, not after
+        Repository.open(
+            repository_name(training_args), private=training_args.hub_private_repo, token=training_args.hub_token
+        )
 
     is_sample = data_args.train_file == str(SAMPLE / "train.jsonl")
     scores: dict[str, float] = {}
     if training_args.do_train:
-        scores |= report(trainer, "train", train(trainer), is_sample)
+        scores |= report(trainer, "train", train(trainer, corpora, model_args.linker_from), is_sample)
     if training_args.do_eval and dev_set:
         scores |= report(trainer, "eval", trainer.evaluate(), is_sample)
     if training_args.do_predict:
-        scores |= report(trainer, "predict", predict(trainer, test_set), is_sample)
+        scores |= report(trainer, "predict", predict(trainer, test_set, data_args.match), is_sample)
 
     if training_args.do_train and trainer.is_world_process_zero():
-        write_model_card(trainer.model.config, model_args, training_args, corpora, scores, data_args.gold_mentions)
+        write_model_card(
+            trainer.model.config, model_args, training_args, corpora, scores, data_args.gold_mentions, data_args.match
+        )
         if trainer.uploads:
             push(trainer)
         if is_sample:
@@ -80,11 +88,10 @@ def set_up_span_model(
     corpora: list[Corpus], model_args: ModelArguments, data_args: DataArguments, run: CorefTrainingArguments
 ) -> dict[str, Any]:
     model, encoder_fingerprint = build_model(model_args, corpora, run)
+    examples = TrainingSet(corpora, model, data_args, run.seed, model_args.labels_only) if run.do_train else None
     return {
         "model": model,
-        "train_dataset": TrainingSet(corpora, model, data_args, run.seed, model_args.labels_only)
-        if run.do_train
-        else None,
+        "train_dataset": examples,
         "data_collator": CorefCollator(model.cutter),
         "encoder_fingerprint": encoder_fingerprint,
     }
@@ -98,21 +105,24 @@ def set_up_pair_model(
     return {"model": model, "train_dataset": pairs, "data_collator": pairs.collate if pairs else collate_queries}
 
 
-def train(trainer: CorefTrainer) -> dict[str, float]:
+def train(trainer: CorefTrainer, corpora: list[Corpus], linker_from: str | None) -> dict[str, float]:
     checkpoint = trainer.args.resume_from_checkpoint
     if checkpoint:  # one checkpoint, or the folder of a run, whose latest is meant
         checkpoint = get_last_checkpoint(checkpoint) or checkpoint
         if not (Path(checkpoint) / "trainer_state.json").exists():
             raise InputError("holds no checkpoint to resume from", checkpoint)
     result = trainer.train(resume_from_checkpoint=checkpoint)
+    if linker_from or any(corpus.args.fit_linker_on for corpus in corpora):
+        with trainer.accelerator.autocast():
+            fit_linker(trainer.model.eval(), corpora, linker_from)
     trainer.save_model()
     trainer.save_state()
     return result.metrics
 
 
-def predict(trainer: CorefTrainer, test_set: PredictionSet) -> dict[str, float]:
+def predict(trainer: CorefTrainer, test_set: PredictionSet, match: str) -> dict[str, float]:
     """Write each corpus's predictions in its own format, and score those that are annotated."""
-    trainer.compute_metrics = ComputeMetrics(test_set)
+    trainer.compute_metrics = ComputeMetrics(test_set, match)
     output = trainer.predict(test_set, metric_key_prefix="predict")
     if trainer.is_world_process_zero():
         for name, pairs in predicted_documents(test_set, output.predictions, output.label_ids).items():
@@ -130,9 +140,12 @@ def report(trainer: CorefTrainer, split: str, metrics: dict[str, float], brief: 
     return metrics
 
 
+def repository_name(args: CorefTrainingArguments) -> str:
+    return args.hub_model_id or Path(str(args.output_dir)).resolve().name
+
+
 def push(trainer: CorefTrainer) -> None:
-    args, folder = trainer.args, Path(str(trainer.args.output_dir))
-    name = args.hub_model_id or folder.resolve().name
+    args, folder, name = trainer.args, Path(str(trainer.args.output_dir)), repository_name(trainer.args)
     repo = upload_folder(folder, name, private=args.hub_private_repo, token=args.hub_token, revision=args.hub_revision)
     print(f"Uploaded to https://huggingface.co/{repo}")
 

@@ -9,17 +9,8 @@ from pathlib import Path
 
 import spancoref
 from spancoref.data import Document, read_documents
+from spancoref.data.document import join
 from spancoref.scoring.evaluation import evaluate
-
-
-def join(documents: list[Document]) -> Document:
-    """No entity of one document is in another, so every link across them is an error."""
-    sentences, clusters, words = [], [], 0
-    for document in documents:
-        sentences += document.sentences
-        clusters += [[(start + words, end + words) for start, end in cluster] for cluster in document.clusters]
-        words += len(document.words)
-    return Document("joined", sentences, clusters)
 
 
 def main() -> None:

@@ -97,6 +97,16 @@ class Document:
         )
 
 
+def join(documents: Sequence[Document]) -> Document:
+    """One long document. No entity of one document is in another, so every link across them is an error."""
+    sentences, clusters, words = [], [], 0
+    for document in documents:
+        sentences += document.sentences
+        clusters += [[(start + words, end + words) for start, end in cluster] for cluster in document.clusters]
+        words += len(document.words)
+    return Document("joined", sentences, clusters)
+
+
 def find_offsets(words: Sequence[str], text: str) -> list[Offsets] | None:
     """Where each word stands in `text`, or None unless the words spell the text."""
     offsets, position = [], 0

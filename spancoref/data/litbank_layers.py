@@ -19,7 +19,7 @@ def with_layers(document: Document, folder: Path) -> Document:
     starts = document.sentence_starts
     for layer in ("mentions", "quotations"):
         path = folder / layer / f"{document.id}.ann"
-        for number, line in read_lines(path):
+        for number, line in sorted(read_lines(path), key=lambda row: row[1].startswith(("COREF", "ATTRIB"))):
             kind, *cells = line.split("\t")
             try:
                 if kind in ("MENTION", "QUOTE"):

@@ -1,4 +1,4 @@
-"""Turn a text's men into women and its women into men, word for word, so that training sees jobs and deeds as either's."""
+"""Swap a text's men and women, word for word, so that training sees each role as either's."""
 
 import random
 from collections.abc import Iterable, Sequence

@@ -27,3 +27,5 @@ MODALS = frozenset("will would can could shall should may might must ca wo".spli
 AUXILIARIES = MODALS | frozenset("am is are was were has have had do does did 're 've 'll 'd 'm".split())
 POSSESSIVE_MARKS = frozenset(["'s", "'"])
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | RELATIVES | POSSESSIVE_MARKS | {"and", "or", "there", "here", "what"}
+OBJECT_PRONOUNS = frozenset("me him her us them".split())
+CLAUSE_OPENERS = RELATIVES | PREPOSITIONS | frozenset("and or but if because while although so than".split())

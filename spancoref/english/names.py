@@ -1,9 +1,10 @@
 """Proper names and their titles."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from ..text.mention import Kind
+from ..text.mention import Kind, Mention
+from ..text.passage import Passage
 from ..text.words import SHORT_TITLES
 from .lexicon import FUNCTION_WORDS, POSSESSIVE_MARKS
 from .phrases import kind_of
@@ -17,6 +18,13 @@ TITLES = (
     | dict.fromkeys(_FEMININE, Kind.FEMININE)
     | dict.fromkeys(OTHER_TITLES | {"major", "general", "senator", "reverend"}, Kind.NAME)
 )
+_IN_ENGLISH = dict.fromkeys(("mister", "monsieur", "herr", "signor"), "mr")
+_IN_ENGLISH |= {"madame": "mrs", "mademoiselle": "miss", "doctor": "dr", "professor": "prof", "reverend": "rev"}
+_EPITHETS = frozenset("the poor dear dearest".split())
+RELATIONS = (
+    "longer", "first name", "miss surname", "mr surname", "mrs surname", "titled surname", "surname", "title added",
+    "initials", "other title", "overlap", "other first name", "nickname", "unrelated",
+)  # fmt: skip
 _LONGEST_NAME = 6  # words
 
 
@@ -33,7 +41,8 @@ class Name:
 
     def contradicts(self, other: "Name") -> bool:
         """`Mr. Bell` is not `Mrs. Bell`, and nor is `Miss Bell`: marriage would have changed her surname."""
-        if {self.title, other.title} == {"mrs", "miss"} and self.words == other.words:
+        titles = {_IN_ENGLISH.get(name.title, name.title) for name in (self, other)}
+        if titles == {"mrs", "miss"} and self.words[-1] == other.words[-1]:
             return True
         return bool(self.gender and other.gender and self.gender != other.gender)
 
@@ -41,6 +50,51 @@ class Name:
         """Whether the two share a word, or one is the other's initials."""
         short, long = sorted((self.words, other.words), key=len)
         return not set(short).isdisjoint(long) or short == ("".join(word[0] for word in long),)
+
+    def relation_to(self, other: "Name") -> str:
+        """How two different names are alike: one of RELATIONS, which start with the closest."""
+        short, long = sorted((self, other), key=lambda name: (len(name.words), bool(name.title)))
+        if set(short.words).isdisjoint(long.words):
+            return (
+                "initials"
+                if self.resembles(other)
+                else "nickname"
+                if short.words[0][:3] == long.words[0][:3]
+                else "unrelated"
+            )
+        if not set(short.words) <= set(long.words):
+            is_relative = short.words[-1] == long.words[-1] and short.words[0][0] != long.words[0][0]
+            return "other first name" if is_relative else "overlap"
+        titles = [_IN_ENGLISH.get(name.title, name.title) for name in (short, long)]
+        if all(titles) and titles[0] != titles[1]:
+            return "other title"
+        if short.words == long.words:
+            return "title added"
+        if short.words[0] == long.words[0]:
+            return "first name" if len(short.words) == 1 else "longer"
+        return f"{titles[0] if titles[0] in ('', 'mr', 'mrs', 'miss') else 'titled'} surname".strip()
+
+    def vagueness(self, first_names: Container[str]) -> int:
+        """A full name says most about who is meant. A `Mrs.` may be any namesake's mother, and a surname anybody."""
+        if len(self.words) > 1:
+            return 0
+        if self.words[0] in first_names:
+            return 1
+        return 2 if _IN_ENGLISH.get(self.title, self.title) in ("mr", "miss") else 3 if self.title else 4
+
+
+def name_at(passage: Passage, mention: Mention, vocabulary: Container[str]) -> Name | None:
+    """The mention as a name, less a `the` or `poor`. `vocabulary` is the passage's words."""
+    if mention.kind != Kind.NAME:
+        return None
+    start, end = mention.span
+    first = start + (passage.words[start].lower() in _EPITHETS)
+    name = read_name([passage.words[i] for i in range(first, end + 1) if i not in passage.margins])
+    if name and start == end and name.words[0] in vocabulary and mention.type not in ("person", "organization"):
+        before = passage.words[start - 1] if start else "."
+        if not before[-1].isalnum() and before != ",":
+            return None  # a common word, with a capital because it opens a sentence
+    return name
 
 
 def read_name(words: Sequence[str]) -> Name | None:

@@ -1,12 +1,23 @@
 """What every model gives for a passage, in word indices."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
 from ..text.mention import Mention
 from ..text.passage import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A mention with the head's opinion of its links, before any is made."""
+
+    mention: Mention
+    score: float  # the probability that the span is a mention
+    new: float  # the probability that it has no antecedent
+    antecedents: Sequence[int]  # indices of earlier mentions, the likeliest first
+    probabilities: Sequence[float]  # [antecedents]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +29,8 @@ class ResolvedMention(Mention):
     confidence: float | None = (
         None  # that it means the same as its cluster's representative, if a model has learned to say
     )
+    represents: bool = False  # whether it is that representative
+    nearest_name: tuple[Span, float] | None = None  # of a pronoun, with the same figure for that mention
     speaks: tuple[tuple[Span, float], ...] = ()  # the quotations whose speaker it names, each with that probability
 
     @classmethod
@@ -56,7 +69,19 @@ def drop_singletons(resolution: Resolution, unless_above: float = 1.0) -> Resolu
 
 
 def confident_clusters(resolution: Resolution, threshold: float) -> list[Resolution]:
-    """Cut every link below `threshold`, so that a pronoun takes only a name that sure links lead to."""
+    """Each cluster's mentions whose confidence reaches `threshold`. Other pronouns may go with their nearest name.
+
+    Without a learned confidence, every link below `threshold` is cut instead.
+    """
+    if resolution and resolution[0].confidence is not None:
+        sure = {mention.span: mention for mention in resolution if (mention.confidence or 0) >= threshold}
+        doubtful: dict[Span, Resolution] = {}
+        for mention in (mention for mention in resolution if mention.span not in sure):
+            name, confidence = mention.nearest_name or (mention.span, 1.0)
+            if confidence < threshold:
+                name = mention.span
+            doubtful.setdefault(name, [sure[name]] if name in sure else []).append(mention)
+        return [*doubtful.values(), *group_by_entity(list(sure.values()))]
     cluster_of: dict[Span, Resolution] = {}
     clusters: list[Resolution] = []
     for mention in resolution:

@@ -24,7 +24,9 @@ def build_result(passage: Passage, resolution: Resolution, with_word_indices: bo
     speakers: dict[Span, tuple[int, float]] = {}  # by quotation
     clusters = []
     for number, cluster in enumerate(group_by_entity(resolution)):
-        best = representative(passage, cluster)
+        best = next((mention.span for mention in cluster if mention.represents), None) or representative(
+            passage, cluster
+        )
         confidence |= confidences(cluster, best)
         for mention in cluster:
             speakers.update((quotation, (number, probability)) for quotation, probability in mention.speaks)

@@ -54,6 +54,7 @@ class CorefConfig(CheckpointConfig):
     bare_first_word: bool = setting(True, "Put no space before a window's first word, as in the encoder's pretraining.")
     knows_heads: bool = setting(False, "Whether the model has learned the head words of mentions.", flag=False)
     knows_types: bool = setting(False, "Whether it has learned their types.", flag=False)
+    linker_weights: Any = setting(None, "What the linker has learned, by decision and feature.", flag=False)
     encoder_revision: str | None = setting(None, "The encoder's commit on the Hub.", flag=False)
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -12,11 +12,13 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTo
 from transformers import initialization as init
 from transformers.utils import ModelOutput, logging
 
-from ..linking.resolution import Resolution
+from ..linking.decisions import Judge
+from ..linking.linker import Linker
+from ..linking.resolution import Found, Resolution
 from ..linking.resolver import Given
 from ..text.passage import Passage
 from .configuration_coref import CorefConfig
-from .decoding import Decoder, link_short_passages
+from .decoding import Decoder, score_short_passages
 from .head import Head
 from .labeller import Labeller
 from .long_head import LongHead
@@ -133,7 +135,7 @@ class CorefModel(TrainedModel):
     def is_common_word(self, word: str) -> bool:
         # Vocabularies list frequent pieces first, and split rare words.
         lower, capital = (self.cutter.subwords(Passage.from_sentences([[w]])).ids for w in (word, word.capitalize()))
-        return (len(lower), lower) < (len(capital), capital)
+        return len(lower) == 1 and (1, lower) < (len(capital), capital)
 
     def set_schemes(self, schemes: Sequence[str]) -> None:
         """Know exactly `schemes` from now on. A new one starts as a copy of the present default."""
@@ -188,16 +190,25 @@ class CorefModel(TrainedModel):
                 yield batch, self(**inputs).last_hidden_state
 
     def _link_all(
-        self, passages: Sequence[Passage], scheme_name: str, mentions: Given, threshold: float, progress: bool | None
+        self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> Iterator[tuple[int, Resolution]]:
-        """Stream all windows through the encoder, and yield each passage's index and resolution as it ends."""
+        linker = Linker(Judge(self.config.linker_weights), threshold, self.is_english)
+        for index, found in self.find(passages, scheme, mentions, progress):
+            by_entities = self.head.sums_over_entities
+            yield index, linker.link(passages[index], found) if by_entities else linker.link_to_best_antecedents(found)
+
+    @torch.no_grad()
+    def find(
+        self, passages: Sequence[Passage], scheme_name: str, mentions: Given = None, progress: bool | None = None
+    ) -> Iterator[tuple[int, list[Found]]]:
+        """Stream all windows through the encoder, and yield each passage's index and scored mentions as it ends."""
         scheme, words = self.schemes.index(scheme_name), sum(map(len, passages))
         show = words >= _WORDS_FOR_PROGRESS_BAR if progress is None else progress
         bar = logging.tqdm(total=words, unit=" words", disable=not show, leave=False)
+        subwords = [self.cutter.subwords(passage) for passage in passages]
         # Shallow copies give a passage that is listed twice two identities.
         passages = [copy.copy(passage) for passage in passages]
         index_of = {id(passage): index for index, passage in enumerate(passages)}
-        subwords = [self.cutter.subwords(passage) for passage in passages]
         windows: Iterator[Window] = (
             window
             for i in sorted(range(len(passages)), key=lambda i: len(subwords[i].ids))  # like lengths need no padding
@@ -208,17 +219,16 @@ class CorefModel(TrainedModel):
         for batch, states in self._encode(batch_by_budget(windows, self.batch_subwords)):
             known = [() if mentions is None else set(mentions[index_of[id(window.passage)]]) for window in batch]
             selections = self.head.select(states, batch, scheme, known, given=mentions is not None)
-            short = []
+            short = {}
             for window, found in zip(batch, self.head.embed(states, batch, scheme, selections), strict=True):
                 if window.end - window.start == len(window.passage) and len(found) <= self.head.anaphors_per_block:
-                    short.append((window.passage, found))
+                    short[index_of[id(window.passage)]] = found
                     continue
                 if window.start == 0:
-                    decoder = Decoder(self.head, window.passage, scheme, threshold)
+                    decoder = Decoder(self.head, window.passage, scheme)
                 decoder.add(found)
                 if window.end == len(window.passage):
-                    yield index_of[id(window.passage)], decoder.linker.resolution
-            indices = [index_of[id(passage)] for passage, _ in short]
-            yield from zip(indices, link_short_passages(self.head, short, scheme, threshold), strict=True)
+                    yield index_of[id(window.passage)], decoder.found
+            yield from zip(short, score_short_passages(self.head, list(short.values()), scheme), strict=True)
             bar.update(sum(window.end - window.start for window in batch))
         bar.close()

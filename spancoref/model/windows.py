@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -89,6 +90,10 @@ class WindowCutter:
         self.special_ids = frozenset(tokenizer.all_special_ids)
         self.mark_capitals = mark_capitals
         self.bare_first_word = bare_first_word
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.backend.encode_special_tokens = True  # a copied tokenizer forgets this
 
     def subwords(self, passage: Passage) -> Subwords:
         result = Subwords([], [], [])

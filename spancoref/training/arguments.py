@@ -66,6 +66,7 @@ class ModelArguments(_Settings):
     labels_only: bool = _option(
         False, "Train only the outputs for head words and types, and leave every link as it is."
     )
+    linker_from: str | None = _option(None, "Take this model's linker, and learn only its confidence anew.")
     glove_file: str | None = _option(None, "Pair model: a GloVe text file to start the word embeddings from.")
     negative_ratio: float = _option(1.0, "Pair model: negative pairs for each positive one, under the binary loss.")
 
@@ -106,6 +107,8 @@ class CorpusArguments:
     credit: str | None = _option(None, "The corpus's authors and licence, for the model card.")
     weight: float = _option(1.0, "How many times an epoch goes through the corpus.")
     layers_folder: str | None = _option(None, "LitBank's types and speakers, in `mentions/` and `quotations/`.")
+    fit_linker_on: int = _option(0, "After training, learn the linker's weights from this many of the documents.")
+    fit_linker_joined: int = _option(0, "Learn its links from this many instead, joined into long texts.")
     swap_share: float = _option(0.0, "The share of crops whose men and women are swapped, names and all. English only.")
     pronoun_weight: float = _option(1.0, "How many times the link of a third-person pronoun counts.")
     checked_weight: float = _option(1.0, "How many times the link of a mention in a record's `checked` counts.")

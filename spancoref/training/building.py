@@ -10,6 +10,7 @@ from ..model.configuration_coref import CorefConfig
 from ..model.modeling_coref import CorefModel
 from ..runtime.acceleration import use_matmul_attention
 from ..runtime.adapter import Adapter, fingerprint, is_adapter
+from ..runtime.downloads import announce_download, cached_commit
 from ..runtime.sources import hub_errors, locate, saved_settings
 from ..text.mention import TYPES
 from .arguments import CorefTrainingArguments, ModelArguments
@@ -74,7 +75,10 @@ def _load(name: str, args: ModelArguments) -> tuple[CorefModel, Adapter | None, 
         raise InputError(f"has {own} layers; --encoder_layers can only keep fewer, under a new head", name)
     if is_new:
         config, cut = CorefConfig(name, **args.settings(CorefConfig)), {"num_hidden_layers": layers} if layers else {}
-        return CorefModel.from_encoder(name, config, revision=revision, **cut), None, True
+        announce_download(name, revision)
+        model = CorefModel.from_encoder(name, config, revision=revision, **cut)
+        model.config.encoder_revision = cached_commit(name, revision)
+        return model, None, True
 
     settings = args.settings(CorefConfig, saved)
     if is_adapter(name):

@@ -19,6 +19,7 @@ from ..model.modeling_coref import CorefModel
 from ..model.windows import Subwords
 from ..text.mention import TYPES, Kind
 from ..text.passage import Passage, Span
+from ..text.words import covering_span
 from .arguments import DataArguments
 from .corpora import Corpus
 
@@ -212,7 +213,8 @@ def _link_weights(document: Document, corpus: Corpus) -> dict[Span, float]:
         third_person = {i for i, word in enumerate(document.words) if PRONOUNS.get(word.lower(), 0) > Kind.SECOND}
         weights = {(word, word): corpus.args.pronoun_weight for word in third_person}
     checked = (document.record("jsonlines") or {}).get("checked") or ()
-    return weights | dict.fromkeys(checked, corpus.args.checked_weight)
+    spans = (covering_span(document.split.offsets, *own) if document.split else tuple(own) for own in checked)
+    return weights | {(span[0], span[1]): corpus.args.checked_weight for span in spans if span}
 
 
 def _snippet(texts: list[_Text], size: int, generator: random.Random) -> _Piece:

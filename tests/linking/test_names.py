@@ -2,9 +2,12 @@
 
 import pytest
 import torch
+from scripted import entities, scored
 from tiny import make_model, texts_of
 
 from spancoref.english.names import read_name
+from spancoref.linking.decisions import Judge
+from spancoref.linking.linker import Linker
 
 
 def link(phrases, weights, speakers=None, **settings):
@@ -43,8 +46,29 @@ def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
     assert texts_of(link(["Richard", "Rick"], (0.001, 0.999))) == [["Richard", "Rick"]]
 
 
-def test_two_frequent_names_stay_apart_however_sure_the_head_is():
-    assert texts_of(link(["John"] * 10 + ["Polly"] * 10, (0.001, 0.999))) == [["John"] * 10, ["Polly"] * 10]
+def test_two_frequent_names_join_on_the_evidence_of_the_whole_text():
+    phrases = ["Britain", "the UK"] * 10
+    assert texts_of(link(phrases, (0.001, 0.999))) == [phrases]
+
+
+def test_one_sure_link_does_not_join_two_frequent_names():
+    passage, found = scored(["John", "Polly"] * 10, {7: {6: 0.999}})
+    assert entities(passage, Linker(Judge(None)).link(passage, found)) == [["John"] * 10, ["Polly"] * 10]
+
+
+def test_a_name_that_is_explained_late_joins_from_the_start():
+    passage, found = scored(["Ada", "Miss Clare"] * 5 + ["Ada Clare"], {})
+    assert len(entities(passage, Linker(Judge(None)).link(passage, found))) == 1
+
+
+@pytest.mark.parametrize("relative", ["Mrs. Thorpe", "James Thorpe", "Miss Thorpe"])
+def test_a_relative_with_the_same_surname_stays_apart(relative):
+    phrases = ["John Thorpe", "he", "John", "Mr. Thorpe", relative] * 6
+    passage, found = scored(phrases, {n + 1: {n: 0.99} for n in range(0, 30, 5)} | {4: {0: 0.9}})
+    assert entities(passage, Linker(Judge(None)).link(passage, found)) == [
+        [p for p in phrases if p != relative],
+        [relative] * 6,
+    ]
 
 
 def test_two_frequent_names_may_join_if_the_text_has_them_side_by_side():

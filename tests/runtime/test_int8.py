@@ -16,6 +16,7 @@ from spancoref.runtime import int8_encoder
 from spancoref.runtime.acceleration import set_precision
 from spancoref.scoring.evaluation import evaluate
 from spancoref.scoring.scores import score_documents
+from spancoref.text.words import split_text
 
 
 def relative_error(model, texts):
@@ -87,3 +88,8 @@ def test_other_encoders_stay_in_pytorch():
         set_precision(model, "int8")
     set_precision(model, "auto")
     assert model.tuned_encoder is None and model.predict(TEXTS[0])["mentions"]
+
+
+def test_a_copy_reads_special_tokens_as_text():
+    cutter, passage = make_model().cutter, split_text("She typed <mask> and [SEP].")
+    assert copy.deepcopy(cutter).subwords(passage) == cutter.subwords(passage)
