@@ -14,7 +14,8 @@ _TYPES = {"PER": "person", "FAC": "place", "GPE": "place", "LOC": "place", "ORG"
 def with_layers(document: Document, folder: Path) -> Document:
     """`folder` has `mentions/` and `quotations/`, each with a file named as the document is."""
     spans: dict[str, Span] = {}  # by the id of a mention or quotation
-    types, speakers = {}, {}
+    types: dict[Span, str] = {}
+    speakers = {}
     mention_of: dict[str, Span] = {}  # any one, by the entity's name
     starts = document.sentence_starts
     for layer in ("mentions", "quotations"):

@@ -64,8 +64,8 @@ class Anaphor:
             return entity.speaker not in (None, self.speaker)
         if self.name is None or self.group is None or entity is self.home:
             return False
-        is_other = entity.group not in (None, self.group) and min(self.group.count, entity.group.count) >= _FREQUENT  # type: ignore[union-attr]
-        return is_other or any(map(self.name.contradicts, entity.names))
+        rarer = min(self.group.count, entity.group.count) if entity.group and entity.group is not self.group else 0
+        return rarer >= _FREQUENT or any(map(self.name.contradicts, entity.names))
 
     def as_new(self, probability: float, likeliest: float) -> Features:
         """Where the head spreads its probability over many entities, it has often recognised none of them."""

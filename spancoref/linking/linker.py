@@ -27,7 +27,7 @@ class Linker:
         if self.judge.knows("speaker"):
             resolution = with_speakers(passage, resolution, self.judge, self.threshold)
         if self.judge.knows("confidence"):
-            groups = [names.group_of[name] if names and name else None for name in (names.names if names else found)]  # type: ignore[index]
+            groups = [names.group_at(index) if names else None for index in range(len(found))]
             resolution = with_confidence(passage, resolution, found, groups, self.judge)
         return resolution
 
@@ -38,7 +38,7 @@ class Linker:
         homes: dict[NameGroup | None, Entity] = {}
         for index, item in enumerate(found):
             name = names.names[index] if names else None
-            group = names.group_of[name] if names and name else None
+            group = names.group_at(index) if names else None
             anaphor = Anaphor(passage, item.mention, name, group, homes.get(group))
             entity, antecedent, probability = self._choose(index, anaphor, item, entity_of)
             entity.add(index, anaphor)

@@ -53,6 +53,9 @@ class NameGroups:
         for name in sorted(self.uses, key=lambda name: (name.vagueness(first_names), -len(self.uses[name].mentions))):
             self._add(name, self._choose(name, judge))
 
+    def group_at(self, mention: int) -> NameGroup | None:
+        return self.group_of[name] if (name := self.names[mention]) else None
+
     def _collect(self, found: Sequence[Found]) -> None:
         nearest: list[tuple[Name | None, float]] = []  # the name that each mention most likely leads back to
         for index, (item, name) in enumerate(zip(found, self.names, strict=True)):

@@ -24,7 +24,7 @@ def with_speakers(passage: Passage, resolution: Resolution, judge: Judge, thresh
         return resolution
     for number in range(len(dialogue.quotations)):
         dialogue.choose_speaker(number)
-    moves = {}
+    moves: dict[int, tuple[int, float]] = {}
     for number in range(len(dialogue.quotations)):
         for kind in (Kind.FIRST_SINGULAR, Kind.SECOND):
             moves |= dialogue.choose_party(number, kind, threshold)
