@@ -203,7 +203,11 @@ def _trim(words: list[str]) -> list[str]:
         follows_noun = len(words) > 2 and not is_adjective(words[-2]) and words[-2] not in FUNCTION_WORDS
         closes_quotation = last == '"' and words.count('"') == 2
         is_mark = not any(map(str.isalnum, last)) and last not in ("%", "+", "#") and not closes_quotation
-        is_stray = last in _LINKS or last in ("and", "or", "but") or (last in _PARTICLES | _LEAD_ON and follows_noun)
+        is_stray = (
+            last in _LINKS
+            or last in ("and", "or", "but", "far", "next")
+            or (last in _PARTICLES | _LEAD_ON and follows_noun)
+        )
         if not (is_mark or last in POSSESSIVE_MARKS or is_stray or (is_adverb(last) and words[-2] not in DETERMINERS)):
             break
         words = words[:-1]

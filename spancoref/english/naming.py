@@ -40,6 +40,7 @@ _BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
     "like likes liked love loves loved hate hates hated prefer prefers fear fears study studies studied avoid avoids "
     "enjoy enjoys that but so if because while although though than how why whether".split()
 )
+_OFFICES = TITLES.keys() | COUNT_NOUNS | ROLES | {"justice", "chancellor", "bishop", "officer", "head", "chief"}
 _NAME_PARTICLES = frozenset(
     "the of and for de del della da di du la le los las dos das ter ten zu van von "
     "der den bin ibn al el y - & .".split()
@@ -206,7 +207,11 @@ def _complete_title(passage: Passage, title: Part) -> list[Part]:
 
 
 def _without_role(parts: list[Part]) -> list[Part]:
-    """`John Keats` for `the poet John Keats`."""
+    """`John Keats` for `the poet John Keats` and for `John Keats of Hampstead`."""
+    words = [part.word for part in parts]
+    own = words[: words.index("of")] if "of" in words else []
+    if len(own) > 1 and all(word[0].isupper() and word != "The" for word in own) and own[-1].lower() not in _OFFICES:
+        return parts[: len(own)]
     start = len(parts)
     while start and (parts[start - 1].word[0].isupper() or parts[start - 1].word in _NAME_PARTICLES - {"the", "of"}):
         start -= 1
