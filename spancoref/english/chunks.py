@@ -14,6 +14,7 @@ from .rewriting import Edit, Pronoun, Rewriter
 from .verbs import is_adverb, is_past
 from .wording import Entity, Phrase, Reason
 
+_NEAR = 60  # words
 _POINTS_BACK = ("the", "this", "that", "these", "those")
 _BETWEEN_APPOSITIVES = frozenset(
     [",", "(", ":", "-", "--", "—", "–", '"', "or", "called", "named", "known", "as", "of"]
@@ -84,9 +85,8 @@ class ChunkRewriter:
         phrase = self.wording.phrase(span[0], entity, Kind.NOUN, False)
         if isinstance(phrase, Reason) or phrase.naming is None or not _says_more(phrase.naming, own):
             return None
-        is_nearby = chunk[0] <= phrase.source[0] < chunk[1] and not own.is_proper
-        if is_nearby and self.passage.sentence_of[phrase.naming.mention.span[0]] == self.passage.sentence_of[span[0]]:
-            return None
+        if not own.is_proper and self._is_in_sentence(phrase.naming, span, chunk):
+            return None  # the description tells the reader more than the name would a second time
         text = phrase.text
         if self.passage.words[span[1] + 1 : span[1] + 2] in (["'s"], ["'"]):
             if not own.is_proper and len(phrase.naming.parts) > 3 or phrase.naming.words[-1] == "'s":
@@ -94,6 +94,14 @@ class ChunkRewriter:
             if self.passage.words[span[1] + 1] == "'" and not text.endswith("s"):
                 return None
         return self.rewriter.edit(span, phrase, text)
+
+    def _is_in_sentence(self, name: Naming, span: Span, chunk: Offsets) -> bool:
+        """Whether the name's words stand near `span`, in the chunk."""
+        passage = self.passage
+        start, end = passage.sentence_ranges[passage.sentence_of[span[0]]]
+        near = range(max(start, span[0] - _NEAR), min(end, span[1] + _NEAR))
+        words = {passage.words[word].lower() for word in near if chunk[0] <= passage.offsets[word][0] < chunk[1]}
+        return {word.lower() for word in name.words} - FUNCTION_WORDS <= words
 
     def _is_being_introduced(self, span: Span, entity: Entity) -> bool:
         """A predicate, or one of two mentions side by side: `the poet, John Keats`."""

@@ -123,7 +123,9 @@ def extends(whole: Naming, part: Naming, is_person: bool = False) -> bool:
         return False
     own = {word.lower() for word in _capitalised(part)}
     untitled = {word for word in own if word.rstrip(".") not in TITLES} or own
-    is_initials = own == {"".join(word[0] for word in capitalised).lower()}
+    initials = "".join(word[0] for word in capitalised).lower()
+    letters = "".join(filter(str.isalpha, part.head.lower())) if len(own) == 1 and part.head.isupper() else ""
+    is_initials = len(letters) > 1 and letters in (initials, initials[:-1])  # `the V&A` leaves out `Museum`
     return is_initials or untitled <= {word.lower() for word in capitalised}
 
 
