@@ -57,6 +57,7 @@ do_train: true
 eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
 save_strategy: "no"
 bf16: true
+int8_without_bf16: true
 per_device_train_batch_size: 1
 learning_rate: 3.0e-4
 head_learning_rate: 4.0e-4

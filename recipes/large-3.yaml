@@ -69,6 +69,7 @@ do_train: true
 eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
 save_strategy: "no"
 bf16: true
+int8_without_bf16: true
 per_device_train_batch_size: 1
 learning_rate: 1.5e-4
 head_learning_rate: 2.0e-4

@@ -150,6 +150,9 @@ class CorefTrainingArguments(TrainingArguments):
     eval_strategy: str = _option("epoch", "When to score the dev split: `epoch`, `steps` or `no`.")
     save_strategy: str = _option("epoch", "When to save a checkpoint to resume from: `epoch`, `steps` or `no`.")
     save_total_limit: int | None = _option(2, "Checkpoints to keep.")
+    int8_without_bf16: bool = _option(
+        False, "Under LoRA, on a processor with VNNI and no bf16: multiply by the frozen weights in int8."
+    )
     logging_steps: float = _option(50, "Steps between log lines.")
     ddp_find_unused_parameters: bool | None = _option(True, "A batch without mentions leaves the pair scorer unused.")
 

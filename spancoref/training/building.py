@@ -11,10 +11,12 @@ from ..model.modeling_coref import CorefModel
 from ..runtime.acceleration import use_matmul_attention
 from ..runtime.adapter import Adapter, fingerprint, is_adapter
 from ..runtime.downloads import announce_download, cached_commit
+from ..runtime.int8_encoder import has_narrow_sums
 from ..runtime.sources import hub_errors, locate, saved_settings
 from ..text.mention import TYPES
 from .arguments import CorefTrainingArguments, ModelArguments
 from .corpora import Corpus
+from .int8_layers import multiply_in_int8
 from .lora import add_lora, freeze_lower_layers, store_frozen_layers_in_bf16
 
 _WINDOWS_TO_MEASURE = 16
@@ -56,6 +58,8 @@ def build_model(
         add_lora(model, rank, args.frozen_layers, adapter)
         if run.bf16:
             store_frozen_layers_in_bf16(model)
+        elif run.int8_without_bf16 and run.use_cpu and not has_narrow_sums():
+            multiply_in_int8(model.encoder)
     else:
         freeze_lower_layers(model, args.frozen_layers, args.freeze_embeddings)
     if args.labels_only and model.head.labeller:

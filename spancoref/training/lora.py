@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from ..errors import InputError
 from ..model.modeling_coref import CorefModel
 from ..runtime.adapter import Adapter
+from .int8_layers import multiply_exactly
 
 _LAYER_NUMBER = re.compile(r"(?:^|\.)(\d+)\.")
 
@@ -88,6 +89,7 @@ def extract_adapter(model: CorefModel, encoder_fingerprint: str) -> Adapter:
 def merged(model: CorefModel) -> CorefModel:
     """A plain fp32 copy with the LoRA matrices merged in. The original can go on training."""
     encoder = copy.deepcopy(model.encoder).float().cpu()
+    multiply_exactly(encoder)
     for name, layer in list(encoder.named_modules()):
         if isinstance(layer, lora.Linear):
             layer.merge()
