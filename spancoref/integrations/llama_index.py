@@ -39,7 +39,7 @@ class CorefNodeParser(NodeParser):
     def _parse_nodes(self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any) -> list[BaseNode]:
         parsed = []
         for source in nodes:
-            chunks = self.parser.get_nodes_from_documents([source], show_progress=show_progress, **kwargs)
+            chunks = self.parser([source], show_progress=show_progress, **kwargs)
             text, *pieces = (node.get_content(MetadataMode.NONE) for node in (source, *chunks))
             for chunk, (content, added) in zip(
                 chunks, rewrite_pieces(self._model, text, pieces, **self.options), strict=True
