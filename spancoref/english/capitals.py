@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..text.mention import Kind
 from ..text.passage import Passage
 from .lexicon import DETERMINERS, POSSESSIVE_MARKS
-from .naming import Naming
+from .naming import Naming, opens_sentence
 from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_mass_noun, is_number, singular_noun
 
 _RARE = 3  # a capital that is this much rarer than lower case comes from headings
@@ -23,26 +23,14 @@ class Capitals:
         self.mid_sentence_words = Counter(
             word
             for index, word in enumerate(passage.words)
-            if index not in passage.verbatim and (word.islower() or not self.opens_sentence(index))
+            if index not in passage.verbatim and (word.islower() or not opens_sentence(passage, index))
         )
-
-    def opens_sentence(self, word: int) -> bool:
-        """Also a quotation, or what follows a label."""
-        passage = self.passage
-        start = passage.sentence_starts[passage.sentence_of[word]]
-        for index in range(word - 1, start - 1, -1):
-            before = passage.words[index]
-            if before == ":" or (before in ('"', "'") and not passage.spaces[index + 1]):
-                return True
-            if before[0] == "`" or (before[0].isalnum() and index not in passage.verbatim) or word - index > 12:
-                return False
-        return True
 
     def is_incidental(self, naming: Naming, pronoun: Kind) -> bool:
         """Whether the first of the naming's own words loses its capital in mid-sentence."""
         first, following = naming.parts[0], "".join(part.word for part in naming.parts[1:2])
         word, lower = first.word, first.word.lower()
-        if first.is_code or word != word.capitalize() or word == "I" or not self.opens_sentence(first.span[0]):
+        if first.is_code or word != word.capitalize() or word == "I" or not opens_sentence(self.passage, first.span[0]):
             return False
         if following and (lower in DETERMINERS or lower in ("such", "other") or (naming.article and is_number(lower))):
             return True
@@ -61,7 +49,8 @@ class Capitals:
         if naming.mention.type in _NAMED_TYPES:
             return False
         if pronoun == Kind.PLURAL and naming.is_plural:
-            is_known = (singular_noun(lower) or lower) in COUNT_NOUNS or lower.endswith(_PLURAL_ENDINGS)
+            singular = singular_noun(lower) or lower
+            is_known = singular in COUNT_NOUNS or singular in self.mid_sentence_words or lower.endswith(_PLURAL_ENDINGS)
             return is_known or naming.mention.type is not None or self.is_common_word(lower)
         # A singular with no article is a name or a mass.
         is_stuff = naming.mention.type in ("substance", "plant") or bool(following)

@@ -6,7 +6,17 @@ from typing import NamedTuple
 from ..text.mention import Mention
 from ..text.passage import Passage, Span
 from .grammar import is_pair
-from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .lexicon import (
+    AUXILIARIES,
+    CLAUSE_OPENERS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    MODALS,
+    POSSESSIVE_MARKS,
+    PREPOSITIONS,
+    PRONOUNS,
+    RELATIVES,
+)
 from .nouns import is_adjective, is_number
 from .phrases import head_index, is_plural, kind_of
 from .verbs import is_adverb, is_participle, is_past, is_plain_verb
@@ -46,7 +56,9 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
         return []
     parts = _read(passage, mention.span)
     while parts and parts[0].word in ('"', "'", "(", "-", *_ASIDES):
-        del parts[0]
+        if parts.pop(0).word == "'":
+            parts = [part for part in parts if part.word != "'"]
+    parts = _without_false_start(parts)
     words = [part.word for part in parts]
     if is_pair([word.lower() for word in words[:4]]):
         return []
@@ -58,6 +70,10 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
     end = _find_modifying_verb(words[:end])
     if words and words[0].lower() == "that" and (AUXILIARIES & set(words[:end]) or DETERMINERS & set(words[1:2])):
         return []  # `that the plan would fail`
+    if _has_auxiliary(words[:end]) or _is_verb_phrase(passage, mention.span[0], words, end):
+        return []
+    if words[end : end + 1] == ["it"] and end > 2 and words[end - 2] == "to":
+        end -= 2  # `the money | to rebuild it`
     if not is_list:
         end = _shorten(words[:end])
     words = _trim(words[:end])
@@ -77,11 +93,33 @@ def head_of(words: Sequence[str]) -> str:
 
 
 def without_place(parts: Sequence[Part]) -> Sequence[Part]:
-    """`the man` for `the man in the car`, which takes `'s` badly."""
+    """`the man` for `the man in the car`, which takes `'s` badly. `the chief of staff` takes it well."""
     words = [part.word for part in parts]
-    cut = next((index for index in _links(words) if words[index] != "of"), len(words))
+
+    def can_go(link: int) -> bool:
+        noun, following = words[link - 1], "".join(words[link + 1 : link + 2])
+        is_phrase = following in DETERMINERS or not following.islower()
+        return words[link] != "of" or (is_phrase and noun.islower() and not _needs_complement(noun))
+
+    cut = next(filter(can_go, _links(words)), len(words))
     is_title = all(word[0].isupper() or word in FUNCTION_WORDS or not word.isalpha() for word in words)
     return parts if is_title or cut == len(words) else parts[: len(_trim(words[:cut]))] or parts
+
+
+def _needs_complement(noun: str) -> bool:
+    return noun.lower() in _NEED_COMPLEMENT or is_number(noun.lower())
+
+
+def _without_false_start(parts: list[Part]) -> list[Part]:
+    """`the first painting` for `the the f- first painting`."""
+    parts = [part for part in parts if not (part.word.endswith("-") and part.word[:-1].isalpha() and part != parts[-1])]
+    start = 0
+    for index, part in enumerate(parts):
+        if part.word.lower() not in DETERMINERS:
+            break
+        if index and parts[index - 1].word.lower() not in ("all", "both", "that"):
+            start = index
+    return parts[start:]
 
 
 def _read(passage: Passage, span: Span) -> list[Part]:
@@ -139,7 +177,8 @@ def _find_aside(passage: Passage, parts: Sequence[Part], head: int) -> int:
         following = words[index + 1] if index + 1 < len(words) else ""
         if word == ",":  # `a tall, thin man`
             goes_on = following.isalpha() and following.islower() and following not in FUNCTION_WORDS
-            if parts[index].span[0] < head or (goes_on and previous.islower() and is_adjective(previous)):
+            is_item = following == "and" and words[index + 2 : index + 3] == [words[0].lower()]  # `a man, and a boy`
+            if parts[index].span[0] < head or is_item or (goes_on and previous.islower() and is_adjective(previous)):
                 continue
         is_spaced = passage.spaces[parts[index].span[0]]
         if word in ("-", "–") and not is_spaced and following:
@@ -187,9 +226,7 @@ def _shorten(words: Sequence[str]) -> int:
     """A long phrase loses what follows its noun, but last of all an `of`."""
     if sum(word[0].isalnum() for word in words) <= LONGEST_CORE:
         return len(words)
-    cuts = [
-        index for index in _links(words) if words[index] != "of" or words[index - 1].lower() not in _NEED_COMPLEMENT
-    ]
+    cuts = [index for index in _links(words) if words[index] != "of" or not _needs_complement(words[index - 1])]
     others = [index for index in cuts if words[index] != "of"]
     if others and others[0] <= LONGEST_CORE:
         return others[0]
@@ -208,10 +245,33 @@ def _trim(words: list[str]) -> list[str]:
             or last in ("and", "or", "but", "far", "next")
             or (last in _PARTICLES | _LEAD_ON and follows_noun)
         )
-        if not (is_mark or last in POSSESSIVE_MARKS or is_stray or (is_adverb(last) and words[-2] not in DETERMINERS)):
+        is_stray = is_stray or (last.islower() and is_adverb(last) and words[-2].lower() not in DETERMINERS)
+        if not (is_mark or last in POSSESSIVE_MARKS or (is_stray and words[-2] != "-")):  # `a passer-by`
             break
         words = words[:-1]
     return words if words and words.count('"') % 2 == 0 and any(map(str.isalnum, "".join(words))) else []
+
+
+def _has_auxiliary(words: Sequence[str]) -> bool:
+    for previous, word in zip(["", *words], words, strict=False):
+        is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
+        if word == "n't" or (word in AUXILIARIES and not is_noun):
+            return True
+    return len(words) == 1 and words[0].istitle() and words[0].lower() in AUXILIARIES - MODALS  # `Is | that right`
+
+
+def _is_verb_phrase(passage: Passage, start: int, words: Sequence[str], end: int) -> bool:
+    """`lie` in `they lie`, `try it`, `roll up the leaf`. The core would end at `end`."""
+    if not words or not words[0].islower() or words[0] in FUNCTION_WORDS or is_plural(words[:1]):
+        return False
+    opener, previous = ["", "", *(word.lower() for word in passage.words[max(start - 2, 0) : start])][-2:]
+    is_subject = previous in _SUBJECTS or (previous == "you" and opener in CLAUSE_OPENERS - PREPOSITIONS)
+    if is_subject and passage.sentence_of[start - 1] == passage.sentence_of[start] and not words[0].endswith("ing"):
+        return True
+    has_object = (end == 1 and words[1:2] == ["it"] and is_plain_verb(words[0])) or (
+        end > 2 and words[1] in ("up", "out") and words[2] in DETERMINERS and not words[0].endswith("ing")
+    )
+    return has_object
 
 
 def _is_clause(words: Sequence[str]) -> bool:
@@ -223,9 +283,6 @@ def _is_clause(words: Sequence[str]) -> bool:
     if last.endswith("-") or (len(words) > 2 and is_adverb(words[-2]) and is_adjective(last)):
         return True  # speech that breaks off
     for previous, word in zip(["", *words], words, strict=False):
-        is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
-        if word == "n't" or (word in AUXILIARIES and not is_noun):
-            return True
         has_object = word in DETERMINERS or word in ("it", "him", "them", "me", "us")
         may_precede = previous.lower() in _LINKS | DETERMINERS | _PARTICLES | {"", "and", "or", ",", "-", '"', "half"}
         if (

@@ -75,7 +75,7 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
     if following in ("all", "both") and pronoun in ("it", "them", "us") and next_but_one != "over":
         return ends_phrase or pronoun != "it" or is_past(next_but_one) or next_but_one.endswith("s")
     if following == "own":
-        return previous == "on" and ends_phrase
+        return previous in ("on", "of") and ends_phrase
     if following in ("best", "utmost"):
         return previous in ("do", "does", "did", "done", "doing", "try", "tries", "tried", "trying") and ends_phrase
     if pronoun in ("we", "us", "you") and (following in ("guys", "two", "people", "lot") or is_number(following)):

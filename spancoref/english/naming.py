@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from ..text.mention import Kind, Mention
 from ..text.passage import Passage, Span
 from .cores import LONGEST_CORE, Part, core_parts, head_of, is_defined_by_clause
 from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
 from .names import TITLES
-from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_number, is_singular_in_s, singular_noun
+from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_number, is_plural_noun, singular_noun
 from .phrases import head_index, is_plural, kind_of
-from .verbs import is_plain_verb
+from .verbs import is_participle, is_plain_verb
 
 _LONGEST_PROPER_NAME = 5  # capitalised words
 _MOST_NAMINGS = 4  # that are kept of an entity, in case the best doesn't suit a place
@@ -27,7 +28,10 @@ _UNSPECIFIC = (RELATIVES - {"that"} | PREPOSITIONS) | frozenset(
     "somebody someone something whoever whatever what how why if whether there here not".split()
 )
 _NAMES_NOTHING = DETERMINERS | frozenset("em one ones other others many most few several some much more lot".split())
+_STAND_INS = frozenset(["Pt", "PT"])  # for the patient, in a clinician's notes
 _VAGUE_NOUNS = frozenset("thing things stuff".split())
+# These give a role in an argument: `the problem is the app`.
+_SHELL_NOUNS = frozenset("reason problem issue answer solution cause result goal point idea example culprit".split())
 _ROUGHLY = frozenset(
     "only just about around nearly almost over under roughly approximately some more than at least up to".split()
 )
@@ -35,12 +39,14 @@ _AMOUNTS = frozenset(
     "lot lots number couple bunch plenty handful dozens hundreds thousands millions scores loads tons".split()
 )
 _SHARES = frozenset("some many most several few".split())
+_PARTS = _SHARES | frozenset("all both half rest majority minority none".split())
 # A bare plural after one of these is the whole kind: `I like dogs`.
 _BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
     "like likes liked love loves loved hate hates hated prefer prefers fear fears study studies studied avoid avoids "
     "enjoy enjoys that but so if because while although though than how why whether".split()
 )
 _OFFICES = TITLES.keys() | COUNT_NOUNS | ROLES | {"justice", "chancellor", "bishop", "officer", "head", "chief"}
+_EPITHETS = frozenset("poor dear dearest darling old young little good".split())
 _NAME_PARTICLES = frozenset(
     "the of and for de del della da di du la le los las dos das ter ten zu van von "
     "der den bin ibn al el y - & .".split()
@@ -74,11 +80,12 @@ class Naming:
 
     @cached_property
     def is_plural(self) -> bool:
-        is_amount = "of" in self.words and self.head.lower() in _AMOUNTS
+        head, rest = self.head.lower(), self.words[self.words.index("of") + 1 :] if "of" in self.words else ()
+        is_amount = bool(rest) and (head in _AMOUNTS or (head in _PARTS and is_plural_noun(head_of(rest).lower())))
         first, second = self.words[0].lower(), "".join(self.words[1:2])
         if first.endswith("ing") and (second in DETERMINERS or is_adjective(second)):
             return False  # `telling good jokes`
-        return self.is_list or is_amount or (is_plural([self.head]) and not is_singular_in_s(self.head.lower()))
+        return self.is_list or is_amount or is_plural_noun(head)
 
 
 def find_namings(passage: Passage, cluster: Sequence[Mention]) -> list[Naming]:
@@ -87,14 +94,25 @@ def find_namings(passage: Passage, cluster: Sequence[Mention]) -> list[Naming]:
     is_person = kinds[Kind.MASCULINE] + kinds[Kind.FEMININE] > kinds[Kind.NEUTER] + kinds[Kind.PLURAL]
     may_be_list = not is_person and kinds[Kind.NEUTER] <= kinds[Kind.PLURAL]
     found = [naming for mention in cluster if (naming := _naming(passage, mention, is_person, may_be_list))]
-    names = [naming for naming in found if naming.is_proper]
+    nouns = {naming.head for naming in found}
+
+    def is_name(naming: Naming) -> bool:
+        """`Parents` at the start of a sentence is none, where the entity is also `the parents`."""
+        is_noun = len(naming.words) == 1 and naming.head.lower() in nouns and naming.head.istitle()
+        return naming.is_proper and not (is_noun and opens_sentence(passage, naming.parts[0].span[0]))
+
+    names = list(filter(is_name, found))
     counts = Counter(naming.words for naming in names)
-    names.sort(key=lambda naming: -counts[naming.words])
+    names.sort(key=lambda naming: (naming.head in _STAND_INS, -counts[naming.words]))
     if names:  # A stray mention can't outvote the rest; `Ada Lovelace` then stands for all the `Ada`s.
         names.insert(0, max((naming for naming in names if extends(naming, names[0], is_person)), key=_fullness))
     # A predicate says what something is like: `the doctor is a doctor` would help nobody.
-    descriptions = [n for n in found if not n.is_proper and not is_predicate(passage, n.mention.span)]
-    descriptions.sort(key=lambda naming: naming.head.lower() in _VAGUE_NOUNS or _modifies(passage, naming))
+    descriptions = [n for n in found if not is_name(n) and not is_predicate(passage, n.mention.span)]
+    definite = {
+        naming.head.lower(): naming for naming in reversed(found) if _is_definite(naming) and not is_name(naming)
+    }
+    descriptions = [n if _is_definite(n) else definite.get(n.head.lower(), n) for n in descriptions]
+    descriptions.sort(key=lambda naming: _is_makeshift(passage, naming))
     distinct: dict[tuple[str, ...], Naming] = {}
     for naming in names + descriptions:
         distinct.setdefault(naming.words, naming)
@@ -158,10 +176,37 @@ def is_predicate(passage: Passage, span: Span) -> bool:
     return subject is not None and passage.words[subject].lower() not in _PRESENTERS
 
 
-def _modifies(passage: Passage, naming: Naming) -> bool:
-    """Whether it is like `clinic` in `the clinic kitchen`."""
-    start = naming.mention.span[0]
-    return start > 0 and passage.words[start - 1].lower() in ("the", "a", "an") and naming.parts[0].span[0] == start
+def opens_sentence(passage: Passage, word: int) -> bool:
+    """Also a quotation, or what follows a label."""
+    start = passage.sentence_starts[passage.sentence_of[word]]
+    for index in range(word - 1, start - 1, -1):
+        before = passage.words[index]
+        if before == ":" or (before in ('"', "'") and not passage.spaces[index + 1]):
+            return True
+        if before[0] == "`" or (before[0].isalnum() and index not in passage.verbatim) or word - index > 12:
+            return False
+    return True
+
+
+def _is_definite(naming: Naming) -> bool:
+    first = naming.words[0].lower()
+    return first in DETERMINERS - _UNSPECIFIC - {"all", "some"} or not POSSESSIVE_MARKS.isdisjoint(naming.words)
+
+
+def _is_makeshift(passage: Passage, naming: Naming) -> bool:
+    """Whether any other description would serve better."""
+    head, start = naming.head.lower(), naming.mention.span[0]
+    if head in _VAGUE_NOUNS or head in _SHELL_NOUNS or head in ORDINALS or naming.words == ("people",):
+        return True
+    if _is_definite(naming):
+        return False
+    last = passage.sentence_ranges[passage.sentence_of[start]][1] - 1
+    is_heading = passage.words[last][-1].isalnum()  # which leaves out its articles
+    return is_heading or _follows_article(passage, start)  # `the [clinic] kitchen`
+
+
+def _follows_article(passage: Passage, word: int) -> bool:
+    return word > 0 and passage.words[word - 1].lower() in ("the", "a", "an")
 
 
 def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bool) -> Naming | None:
@@ -185,9 +230,14 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
     is_title = len(parts) > 1 and first[0].isupper() and parts[1].word[0].isupper() and last[0].isupper()
     is_unspecific = first.lower() in _UNSPECIFIC and not is_title and not first.isupper()
     is_empty = last.lower() in _NAMES_NOTHING or (last.lower() in PRONOUNS and not last.isupper())
-    is_vague = last.lower() in _VAGUE_NOUNS and len(parts) + bool(article) < 3
-    if is_unspecific or is_empty or is_vague or (len(parts) == 1 and is_number(last.lower()) and len(last) != 4):
+    is_cut = parts[-1].span[1] < mention.span[1] - 1
+    is_vague = last.lower() in _VAGUE_NOUNS and (len(parts) + bool(article) < 3 or is_cut)
+    is_count = len(parts) == 1 and is_number(last.lower()) and not (last.isdigit() and len(last) == 4)  # but a year
+    if is_unspecific or is_empty or is_vague or is_count:
         return None
+    if article == "the":  # `a man and a boy` are `the man and the boy`
+        items = {index + 1 for index, part in enumerate(parts) if part.word in ("and", ",")}
+        parts = [p._replace(word="the") if i in items and p.word in ("a", "an") else p for i, p in enumerate(parts)]
     naming = Naming(mention, article, parts)
     if len(parts) == 1 and last.islower() and last.endswith("ing") and passage.words[parts[0].span[0] - 1] in _COPULAS:
         return None  # a verb
@@ -211,7 +261,7 @@ def _complete_title(passage: Passage, title: Part) -> list[Part]:
 def _without_role(parts: list[Part]) -> list[Part]:
     """`John Keats` for `the poet John Keats` and for `John Keats of Hampstead`."""
     words = [part.word for part in parts]
-    own = words[: words.index("of")] if "of" in words else []
+    own = list(takewhile(lambda word: word not in PREPOSITIONS, words)) if PREPOSITIONS & set(words) else []
     if len(own) > 1 and all(word[0].isupper() and word != "The" for word in own) and own[-1].lower() not in _OFFICES:
         return parts[: len(own)]
     start = len(parts)
@@ -219,6 +269,10 @@ def _without_role(parts: list[Part]) -> list[Part]:
         start -= 1
     if not 0 < start < len(parts) or not parts[start].word[0].isupper() or parts[-1].word.lower() in TITLES:
         return parts
+    if len(parts) - start == len(words[-1]) == 1:
+        return parts  # `34 y/o M`
+    if _EPITHETS.issuperset(word.lower() for word in words[:start]):
+        return parts[start:]
     role = parts[start - 1].word
     is_noun = role.isalpha() and role not in FUNCTION_WORDS and (not is_adjective(role) or len(parts) - start > 1)
     return parts[start:] if is_noun else parts
@@ -257,12 +311,16 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
         return "the", parts[next((i for i in range(rough, len(lower)) if not is_number(lower[i])), len(lower)) :]
     if lower[:2] == ["a", "few"] or first in _SHARES:
         return "those" if first in ("many", "most", "few") else "the", parts[1 + (first == "a") :]
+    if first == "one" and is_participle(lower[1]) and lower[2:3] and lower[2] in PREPOSITIONS | {"up"}:
+        return "", []  # `one made of wood`
     if first in ("a", "an", "one") and lower[1] != "-":
-        return "the", parts[1:]
+        is_titled = len(parts) > 2 and lower[1].rstrip(".") in TITLES and all(p.word[0].isupper() for p in parts[1:])
+        return "the" * (not is_titled), parts[1:]  # `a Mr. Quill`
     if first == "another":
         return "the other", parts[1:]
     is_counted = is_number(first) and is_plural(lower)
     is_bare = first not in DETERMINERS and parts[0].word.islower() and "'s" not in lower and "'" not in lower
+    is_bare = is_bare and not is_number(lower[-1])  # `player three`
     needs_article = is_bare and not is_plural(lower) and (is_person or lower[head_index(lower)] in COUNT_NOUNS)
     return "the" * (is_counted or needs_article), parts
 
@@ -274,10 +332,18 @@ def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) ->
         return False
     if words[1:2] == ["of"] and (words[0] in TITLES or words[0] in ROLES):
         return True
+    ends_phrase = not (following := "".join(passage.words[end + 1 : end + 2])).isalnum() or following in FUNCTION_WORDS
+    if (
+        _follows_article(passage, start)
+        and ends_phrase
+        and following not in ("-", "and", "or")
+        and parts[-1].word.islower()
+    ):
+        return True  # the mention's edge left it out
     if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
         is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))
         return is_role or (len(words) > 1 and words[0] in ORDINALS and parts[1].word.islower())
-    verb, following = passage.words[start - 1], "".join(passage.words[end + 1 : end + 2])
+    verb = passage.words[start - 1]
     is_object = verb.isalpha() and verb.islower() and verb not in _BEFORE_GENERIC and verb not in AUXILIARIES
     is_subject = following in AUXILIARIES or is_plain_verb(following)
     is_bare = all(part.word.islower() for part in parts) and is_plural(words) and words[-1] != "people"
@@ -305,7 +371,10 @@ def _without_adjectives(naming: Naming) -> Naming | None:
     if naming.is_proper or "," not in words and sum(word[0].isalnum() for word in words) <= LONGEST_CORE:
         return naming if len(words) <= 2 * LONGEST_CORE else None
     first_item = words[: words.index("and")] if "and" in words else []
-    if naming.is_list and ("," in words or (first_item and is_plural(first_item))):
+    has_two_phrases = (
+        bool(first_item) and words[len(first_item) + 1 :][:1] and words[len(first_item) + 1] in DETERMINERS
+    )
+    if naming.is_list and ("," in words or has_two_phrases or (first_item and is_plural(first_item))):
         return naming
     end = next((index for index in range(1, len(words)) if words[index] in PREPOSITIONS), len(words))
     owner = max((i + 1 for i in range(end) if words[i] in POSSESSIVE_MARKS), default=0)

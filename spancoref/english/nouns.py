@@ -1,5 +1,6 @@
 """What the spelling of a word in a noun phrase tells, without a tagger. Words are in lower case."""
 
+from .phrases import is_plural
 from .verbs import is_participle
 from .word_lists import FEMALE_NOUNS, MALE_NOUNS, OTHER_PERSON_NOUNS, PLACE_NOUNS
 
@@ -38,6 +39,14 @@ _MASS_ENDINGS = ("ing", "tion", "sion", "ity", "ness", "ment", "ism", "ance", "e
 _SINGULARS_IN_S = frozenset(
     "news series species means lens gas diabetes measles headquarters chaos canvas bias".split()
 )
+_PLURALS_IN_ICS = tuple(
+    "critics clinics topics comics fabrics lyrics metrics relics medics biotics cosmetics plastics sceptics "
+    "skeptics academics epidemics characteristics catholics".split()
+)
+_PLURALS_IN_DISGUISE = frozenset(
+    "wikis taxis skis emojis safaris bikinis alibis menus gurus bureaus plateaus stimuli fungi cacti nuclei alumni "
+    "criteria phenomena bacteria larvae algae saudis israelis iraqis pakistanis bangladeshis somalis thais".split()
+)
 _IRREGULAR_SINGULARS = {"children": "child", "people": "person", "wives": "wife", "movies": "movie", "feet": "foot"}
 
 
@@ -55,15 +64,20 @@ def is_mass_noun(word: str) -> bool:
     return word in _MASS_NOUNS or (len(word) > 6 and word.endswith(_MASS_ENDINGS))
 
 
-def is_singular_in_s(word: str) -> bool:
-    return word in _SINGULARS_IN_S or word.endswith("ics")
+def _is_singular_in_s(word: str) -> bool:
+    is_subject = word.endswith("ics") and not word.endswith(_PLURALS_IN_ICS)
+    return word in _SINGULARS_IN_S or is_subject
+
+
+def is_plural_noun(word: str) -> bool:
+    return word in _PLURALS_IN_DISGUISE or (is_plural([word]) and not _is_singular_in_s(word))
 
 
 def singular_noun(plural: str) -> str | None:
     """None where the spelling leaves it open: `caches`, `matches`."""
     if plural in _IRREGULAR_SINGULARS or plural.endswith("men"):
         return _IRREGULAR_SINGULARS.get(plural, plural[:-2] + "an")
-    if plural.endswith("ies") and len(plural) > 5 and not is_singular_in_s(plural):
+    if plural.endswith("ies") and len(plural) > 5 and not _is_singular_in_s(plural):
         return plural[:-3] + "y"
     is_open = plural.endswith(("ches", "shes", "sses", "xes", "lves", "oes", "ies", "ss", "us", "is"))
-    return plural[:-1] if plural.endswith("s") and not is_open and not is_singular_in_s(plural) else None
+    return plural[:-1] if plural.endswith("s") and not is_open and not _is_singular_in_s(plural) else None

@@ -1,5 +1,6 @@
 """Replace pronouns by the names of their clusters, and leave every other character as it was."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,10 @@ from ..text.mention import Kind, Mention
 from ..text.passage import CLITIC, Passage, Span
 from .grammar import her_is_possessive, is_pair, is_partitive, takes_only_a_pronoun
 from .lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS
-from .naming import copula_subject
+from .naming import copula_subject, opens_sentence
 from .phrases import describe, kind_of
-from .verbs import adverbs_before_verb, has_second_verb, singular_verb, spell_out
+from .verbs import adverbs_before_verb, has_second_verb, is_plain_verb, singular_verb, spell_out
+from .word_lists import NEVER_NOUNS
 from .wording import POSSESSIVES, Entity, Phrase, Reason, Wording
 
 Edit = dict[str, Any]  # start, end, original, replacement, and the `source` mention's start and end
@@ -135,6 +137,8 @@ class Rewriter:
         phrase = self.wording.phrase(first, entity, kind, bool(possessive))
         if isinstance(phrase, Reason):
             return phrase
+        if self._stands_for_a_clause(pronoun):
+            return Reason.NO_NAME
         if self._is_outvoted(pronoun):
             return Reason.DISAGREES
         if self._gives_the_name(last, phrase, after):
@@ -158,7 +162,7 @@ class Rewriter:
         """Put `text`, which begins with the phrase, in the place of these words."""
         word = self.passage.words[span[0]]
         is_named = word == "I" or (word.lower() not in PRONOUNS and word.lower() not in DETERMINERS)
-        opens = self.wording.capitals.opens_sentence(span[0])
+        opens = opens_sentence(self.passage, span[0])
         if word[0].isupper() and (opens or not is_named) and not phrase.keeps_its_case:
             text = text[0].upper() + text[1:]
         if text.endswith(".") and self.lower[span[1] + 1 : span[1] + 2] == ["."]:
@@ -183,9 +187,23 @@ class Rewriter:
     def _is_speakers_own(self, word: int) -> bool:
         """`I` and `my` need no cluster where the speaker is known. `a mine` and `World War I` are no pronouns."""
         previous = self.passage.words[word - 1] if word else ""
-        is_numeral = previous.istitle() and not self.wording.capitals.opens_sentence(word - 1)
+        is_numeral = previous.istitle() and not opens_sentence(self.passage, word - 1)
         is_own = self.lower[word] in ("me", "my", "myself") or (self.passage.words[word] == "I" and not is_numeral)
         return is_own and self.passage.speaker_of(word) is not None
+
+    def _stands_for_a_clause(self, pronoun: Pronoun) -> bool:
+        """`It is clear that prices rose` holds the place of what follows, whatever else its cluster is called."""
+        word, sentence_of = pronoun.span[0], self.passage.sentence_of
+        if self.lower[word] != "it" or pronoun.entity is None:
+            return False
+        mentions = pronoun.entity.mentions
+        later = bisect_right(mentions, word, key=lambda mention: mention.span[0])
+        for start, end in (mention.span for mention in mentions[later : later + 1]):
+            opens_clause = self.lower[start] in ("to", "whether") or "that" in self.lower[start - 1 : start + 1]
+            is_first = self.lower[start] == "to" or all(mention.kind.is_pronoun for mention in mentions[:later])
+            if sentence_of[start] == sentence_of[word] and opens_clause and is_first and end - start > 2:
+                return True
+        return False
 
     def _is_outvoted(self, pronoun: Pronoun) -> bool:
         """A `he` among many `she`s is a mistake in the cluster. A firm, though, is both `it` and `they`."""
@@ -217,6 +235,8 @@ class Rewriter:
         if span[0] < span[1] or self.lower[span[0]] != "her":
             return not POSSESSIVES.isdisjoint(self.lower[span[0] : span[1] + 1])
         before, after = self.around(span)
+        if after[:1] and after[0] in NEVER_NOUNS and is_plain_verb(after[0].removesuffix("s")) and after[0][-1] == "s":
+            return False  # `all that we know of her comes from a will`
         by_grammar = her_is_possessive(before[-1] if before else "", after)
         if by_grammar is None and {span[0], span[0] + 1} & self.phrase_starts:
             return span[0] in self.phrase_starts  # which of `her flowers` and `flowers` is a mention

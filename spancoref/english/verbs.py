@@ -40,7 +40,7 @@ _ADVERBS = frozenset(
 )
 _LY_NOT_ADVERBS = frozenset(
     "family belly ally reply lily supply assembly only early lovely daily elderly lonely apply rely fly imply comply "
-    "rally monopoly anomaly butterfly".split()
+    "rally monopoly anomaly butterfly dragonfly jelly holly folly bully gully tally dolly telly homily".split()
 )
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}

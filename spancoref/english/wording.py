@@ -88,13 +88,16 @@ class Wording:
         namings = entity.namings if entity else []
         if kind == Kind.FIRST_SINGULAR and word is not None and (label := self._speaker(word, namings)):
             return self._in_case(label, kind, possessive)
-        reason = None
+        reason = dependent = None
         for naming in namings:
-            text = self._spell(naming, word, kind, possessive, inside)
-            if isinstance(text, Phrase):
-                return self._in_case(text, kind, possessive)
-            reason = reason or text
-        return reason or Reason.NO_NAME
+            phrase = self._spell(naming, word, kind, possessive, inside)
+            if isinstance(phrase, Reason):
+                reason = reason or phrase
+            elif any(PRONOUNS.get(own, Kind.SECOND) > Kind.SECOND for own in phrase.text.split()):
+                dependent = dependent or phrase  # `their mother` may be read as someone else's here
+            else:
+                return self._in_case(phrase, kind, possessive)
+        return self._in_case(dependent, kind, possessive) if dependent else reason or Reason.NO_NAME
 
     def _in_case(self, phrase: Phrase, kind: Kind, possessive: bool) -> Phrase:
         if not possessive or phrase.text.endswith(("'s", "’s")):
@@ -110,7 +113,8 @@ class Wording:
         self, naming: Naming, word: int | None, kind: Kind, possessive: bool, inside: Collection[int]
     ) -> Phrase | Reason:
         passage = self.passage
-        if _disagrees(naming, kind):
+        loses_capital = self.capitals.is_incidental(naming, kind)
+        if _disagrees(naming, kind, naming.head.islower() or (loses_capital and naming.head == naming.parts[0].word)):
             return Reason.DISAGREES
         if possessive and is_defined_by_clause(naming.words):
             return Reason.GRAMMAR
@@ -125,14 +129,16 @@ class Wording:
         texts = [naming.article] if naming.article else []
         for index, part in enumerate(parts):
             text, lower = self._as_written(part), part.word.lower()
-            if index == 0 and self.capitals.is_incidental(naming, kind):
+            if index == 0 and loses_capital:
                 text = text.lower()
+            if index == 0 and lower in PRONOUNS and naming.is_list and text != "I" and text.istitle():
+                text = lower  # `He and Gordon`
             if lower in PRONOUNS and (text.islower() or text == "I" or index == 0 and not naming.is_proper):
                 restated = self._restate(part.span[0], text, word, is_same_voice, inside)
                 if restated is None:
                     return Reason.OTHER_SPEAKER
                 text = restated
-            elif text in _DEMONSTRATIVES and not is_same_voice:
+            elif text in _DEMONSTRATIVES and not is_same_voice and not is_defined_by_clause(naming.words):
                 text = "the"
             elif text == "here" and not is_same_voice:
                 return Reason.OTHER_SPEAKER
@@ -209,10 +215,8 @@ class Wording:
         return self._labels[speaker]
 
 
-def _disagrees(naming: Naming, kind: Kind) -> bool:
+def _disagrees(naming: Naming, kind: Kind, is_common: bool) -> bool:
     """`he` is not `Mr. and Mrs. Lund`, and `it` is not `the masks`. Names like `James` only look plural."""
     if kind in (Kind.MASCULINE, Kind.FEMININE, Kind.FIRST_SINGULAR):
-        return naming.is_plural and (
-            naming.is_list and naming.is_proper or not naming.is_list and naming.head.islower()
-        )
-    return kind == Kind.NEUTER and naming.is_plural and naming.head.islower() and not naming.is_list
+        return naming.is_plural and (naming.is_proper if naming.is_list else is_common)
+    return kind == Kind.NEUTER and naming.is_plural and is_common and not naming.is_list

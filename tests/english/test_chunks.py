@@ -23,7 +23,7 @@ CASES = """
 [Acme|1] grew. ¶[The company|1], [Acme|1], sold it. => The company, Acme, sold it.
 [Leeds|1] grew. ¶[It|1] is [the capital|1]. => Leeds is the capital.
 [Acme|1] grew. ¶[The largest maker of pumps|1] sold it. => The largest maker of pumps sold it.
-[The V&A|1], or [the Victoria and Albert Museum|1], is big. [The V&A|1] is old. ¶[Its|1] shop is new. => The Victoria and Albert Museum's shop is new.
+[V&A|1] or [Victoria and Albert Museum|1]? [V&A|1]. ¶[It|1] is big. => Victoria and Albert Museum is big.
 [The UK|1] met. ¶Then [the UK|1] voted. => Then the UK voted.
 """
 

@@ -83,6 +83,25 @@ Ask [the one who rang|1]. [He|1] knows. => Ask the one who rang. The one who ran
 [Ann|1] takes a book with [her|1] everywhere. => Ann takes a book with Ann everywhere.
 "[[My|2] sister|1] left," said [Bo|2]. [She|1] was late. => "My sister left," said Bo. Bo's sister was late.
 "[This car|1] is mine," said Bo. [It|1] was red. => "This car is mine," said Bo. The car was red.
+We met [Aunt Emily|1]. [She|1] waved. => We met Aunt Emily. Aunt Emily waved.
+[A passer-by|1] lost [her|1] hat. => A passer-by lost the passer-by's hat.
+[Parents|1] fined¶¶We saw [the parents|1]. [They|1] paid. => Parents fined¶¶We saw the parents. The parents paid.
+[The problem|1] is [the app|1]. I opened [the app|1] and [it|1] froze. => The problem is the app. I opened the app and the app froze.
+This is a [trend|1] that harms us. [It|1] must end. => This is a trend that harms us. The trend must end.
+[Comets|1] grow tails as [they|1] near us, like this comet. => Comets grow tails as comets near us, like this comet.
+[All of the guests|1] came. [They|1] were late. => All of the guests came. All of the guests were late.
+[The critics|1] came. [They|1] are late. => The critics came. The critics are late.
+[A man and a boy|1] came. [They|1] ate. => A man and a boy came. The man and the boy ate.
+[The statue of Mulcahy|1] lost [its|1] nose. => The statue of Mulcahy lost the statue's nose.
+[The chief of staff|1] lost [his|1] job. => The chief of staff lost the chief of staff's job.
+I met [Mr. Hale on the fifth floor|1]. [He|1] is ill. => I met Mr. Hale on the fifth floor. Mr. Hale is ill.
+I rang [a Mr. Quill|1]. [He|1] knew. => I rang a Mr. Quill. Mr. Quill knew.
+We miss [poor old Bruno|1]. [He|1] was kind. => We miss poor old Bruno. Bruno was kind.
+I saw [the the first painting|1]. [It|1] sold. => I saw the the first painting. The first painting sold.
+We raised [the money to rebuild it|1] and sent [it|1]. => We raised the money to rebuild it and sent the money.
+[Her mother|1] died. [The old woman|1] left [her|1] farm. => Her mother died. The old woman left the old woman's farm.
+[Ann|1] died. All we know of [her|1] comes from a will. => Ann died. All we know of Ann comes from a will.
+Al: Ask [the one that rang|1].¶Bo: [He|1] left. => Al: Ask the one that rang.¶Bo: The one that rang left.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -116,6 +135,12 @@ I met [Ann|1]. [She|1] is [Ann|1] to us all, and [her|1] name is Ann.
 I should [work out|1], but I hate [it|1].
 [The build failed|1]. [It|1] cost a day.
 [It|1] is clear [that the plan means trouble|1].
+[It|1] is vital that [firms trust the courts|1].
+[It|1] was shown that [the slow change in the rate of growth was real|1].
+We found [four|1] and tested [them|1].
+So they [lie|1] when [it|1] helps.
+[The tag|1] took on a life of [its|1] own.
+We ban [wikis|1], as [it|1] is risky.
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
