@@ -6,7 +6,8 @@ from collections.abc import Callable
 from ..text.mention import Kind
 from ..text.passage import Passage
 from .lexicon import DETERMINERS, POSSESSIVE_MARKS
-from .naming import Naming, opens_sentence
+from .name_uses import opens_sentence
+from .naming import Naming
 from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_mass_noun, is_number, singular_noun
 
 _RARE = 3  # a capital that is this much rarer than lower case comes from headings

@@ -10,6 +10,7 @@ from ..text.mention import Kind, Mention
 from ..text.passage import Passage, Span
 from .cores import LONGEST_CORE, Part, core_parts, head_of, is_defined_by_clause
 from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .name_uses import EPITHETS, NameUses, opens_sentence
 from .names import TITLES
 from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_number, is_plural_noun, singular_noun
 from .phrases import head_index, is_plural, kind_of
@@ -46,7 +47,6 @@ _BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
     "enjoy enjoys that but so if because while although though than how why whether".split()
 )
 _OFFICES = TITLES.keys() | COUNT_NOUNS | ROLES | {"justice", "chancellor", "bishop", "officer", "head", "chief"}
-_EPITHETS = frozenset("poor dear dearest darling old young little good".split())
 _NAME_PARTICLES = frozenset(
     "the of and for de del della da di du la le los las dos das ter ten zu van von "
     "der den bin ibn al el y - & .".split()
@@ -101,11 +101,7 @@ def find_namings(passage: Passage, cluster: Sequence[Mention]) -> list[Naming]:
         is_noun = len(naming.words) == 1 and naming.head.lower() in nouns and naming.head.istitle()
         return naming.is_proper and not (is_noun and opens_sentence(passage, naming.parts[0].span[0]))
 
-    names = list(filter(is_name, found))
-    counts = Counter(naming.words for naming in names)
-    names.sort(key=lambda naming: (naming.head in _STAND_INS, -counts[naming.words]))
-    if names:  # A stray mention can't outvote the rest; `Ada Lovelace` then stands for all the `Ada`s.
-        names.insert(0, max((naming for naming in names if extends(naming, names[0], is_person)), key=_fullness))
+    names = _rank_names(passage, list(filter(is_name, found)), is_person)
     # A predicate says what something is like: `the doctor is a doctor` would help nobody.
     descriptions = [n for n in found if not is_name(n) and not is_predicate(passage, n.mention.span)]
     definite = {
@@ -117,6 +113,20 @@ def find_namings(passage: Passage, cluster: Sequence[Mention]) -> list[Naming]:
     for naming in names + descriptions:
         distinct.setdefault(naming.words, naming)
     return list(distinct.values())[:_MOST_NAMINGS]
+
+
+def _rank_names(passage: Passage, names: list[Naming], is_person: bool) -> list[Naming]:
+    """A stray mention can't outvote the commonest name; `Ada Lovelace` then stands for all the `Ada`s."""
+    if len(names) < 2:
+        return names
+    uses = NameUses(passage, ((naming.words, naming.parts[0].span[0]) for naming in names))
+    plainest: dict[tuple[str, ...], Naming] = {}
+    for naming in sorted(names, key=lambda naming: naming.parts[0].span[0] > naming.mention.span[0]):
+        plainest.setdefault(naming.words, naming)
+    names = [plainest[words] for words in uses.starts if uses.is_real(words)]
+    names.sort(key=lambda naming: (naming.head in _STAND_INS, -uses.count(naming.words)))
+    fuller = (naming for naming in names if extends(naming, names[0], is_person))
+    return [max(fuller, key=lambda naming: _fullness(naming, uses.is_rare(naming.words))), *names]
 
 
 def representative(passage: Passage, cluster: Sequence[Mention]) -> Span:
@@ -148,14 +158,18 @@ def extends(whole: Naming, part: Naming, is_person: bool = False) -> bool:
 
 
 def _capitalised(naming: Naming) -> list[str]:
-    return [word for word in naming.words if not word[0].islower() and word[0].isalnum() and word != "The"]
+    return [word for word in naming.words if not word[0].islower() and word[0].isalnum() and word.lower() != "the"]
 
 
-def _fullness(naming: Naming) -> tuple[int, bool, bool]:
+def _fullness(naming: Naming, is_rare: bool) -> tuple[int, bool, bool]:
     """More words that are no titles; then ordinary spelling; then `the UK` before the `UK` of `UK law`."""
     words = _capitalised(naming)
     length = sum(word.lower().rstrip(".") not in TITLES for word in words)
-    return length, not all(map(str.isupper, words)), len(naming.words) > len(words) or len(words) > length == 1
+    is_decked = len(naming.words) > len(words) or len(words) > length == 1  # `Mr. Darcy`, `van Gogh`
+    has_article = naming.words[0].lower() == "the" and len(words) == length
+    is_shouted = any(word.isupper() and word.lower().rstrip(".") in TITLES and len(word) > 2 for word in words)
+    is_decked = has_article or (is_decked and not is_rare and naming.words[0].lower() != "the")
+    return length, not (is_shouted or all(map(str.isupper, words))), is_decked
 
 
 def copula_subject(passage: Passage, span: Span) -> int | None:
@@ -174,18 +188,6 @@ def is_predicate(passage: Passage, span: Span) -> bool:
     """`This is my brother` and `there is a cat` present something, and are none."""
     subject = copula_subject(passage, span)
     return subject is not None and passage.words[subject].lower() not in _PRESENTERS
-
-
-def opens_sentence(passage: Passage, word: int) -> bool:
-    """Also a quotation, or what follows a label."""
-    start = passage.sentence_starts[passage.sentence_of[word]]
-    for index in range(word - 1, start - 1, -1):
-        before = passage.words[index]
-        if before == ":" or (before in ('"', "'") and not passage.spaces[index + 1]):
-            return True
-        if before[0] == "`" or (before[0].isalnum() and index not in passage.verbatim) or word - index > 12:
-            return False
-    return True
 
 
 def _is_definite(naming: Naming) -> bool:
@@ -271,7 +273,7 @@ def _without_role(parts: list[Part]) -> list[Part]:
         return parts
     if len(parts) - start == len(words[-1]) == 1:
         return parts  # `34 y/o M`
-    if _EPITHETS.issuperset(word.lower() for word in words[:start]):
+    if EPITHETS.issuperset(word.lower() for word in words[:start]):
         return parts[start:]
     role = parts[start - 1].word
     is_noun = role.isalpha() and role not in FUNCTION_WORDS and (not is_adjective(role) or len(parts) - start > 1)

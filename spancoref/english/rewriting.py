@@ -12,7 +12,8 @@ from ..text.mention import Kind, Mention
 from ..text.passage import CLITIC, Passage, Span
 from .grammar import her_is_possessive, is_pair, is_partitive, takes_only_a_pronoun
 from .lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS
-from .naming import copula_subject, opens_sentence
+from .name_uses import opens_sentence
+from .naming import copula_subject
 from .phrases import describe, kind_of
 from .verbs import adverbs_before_verb, has_second_verb, is_plain_verb, singular_verb, spell_out
 from .word_lists import NEVER_NOUNS
