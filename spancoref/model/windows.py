@@ -101,20 +101,24 @@ class WindowCutter:
         while start < len(passage):
             end = min(start + _WORDS_PER_TOKENIZER_CALL, len(passage))
             end = next((i for i in range(end, min(end + 64, len(passage))) if passage.spaces[i]), end)
-            self._append(passage.words[start:end], passage.spaces[start:end], result)
+            self._append(passage, range(start, end), result)
             start = end
         return result
 
-    def _append(self, words: list[str], spaces: list[bool], result: Subwords) -> None:
-        text = "".join(" " * space + word for word, space in zip(words, spaces, strict=True))
+    def _append(self, passage: Passage, words: range, result: Subwords, bare: bool = False) -> None:
+        """The `>` of a quoted line is not read, or it would cut a name in two. It shares the next word's subword."""
+        read = [word for word in words if word not in passage.margins or word == words[-1]]
+        spaces = [passage.spaces[word] or word - 1 in passage.margins for word in read]
+        spaces[0] &= not bare
+        text = "".join(" " * space + passage.words[word] for word, space in zip(read, spaces, strict=True))
         encoding = self.backend.encode(text, add_special_tokens=False)
         # A unigram vocabulary can still spell out a special token.
         ids = [self.unknown_id if token in self.special_ids else token for token in encoding.ids]
         offsets = encoding.offsets
         cursor = word_end = 0
-        for word, space in zip(words, spaces, strict=True):
+        for previous, word, space in zip([words[0] - 1, *read], read, spaces, strict=False):
             word_start = word_end + space
-            word_end = word_start + len(word)
+            word_end = word_start + len(passage.words[word])
             shares_previous = cursor > 0 and offsets[cursor - 1][1] > word_start
             first = len(result.ids) - shares_previous
             while cursor < len(ids) and offsets[cursor][0] < word_end:
@@ -122,8 +126,8 @@ class WindowCutter:
                 cursor += 1
             if first == len(result.ids):  # the tokenizer's normaliser removed the whole word
                 result.ids.append(self.unknown_id)
-            result.first.append(first)
-            result.last.append(len(result.ids) - 1)
+            result.first.extend([first] * (word - previous))
+            result.last.extend([first] * (word - previous - 1) + [len(result.ids) - 1])
 
     def cut(
         self, passage: Passage, subwords: Subwords, length: int, words: tuple[int, int] | None = None, context: int = 0
@@ -155,7 +159,7 @@ class WindowCutter:
         while end < stop and subwords.first[end] == subwords.last[end - 1]:  # a shared subword can't be halved
             end += 1
         opening = _Opening([], [], [], word, resume=subwords.last[end - 1] + 1)
-        self._append(passage.words[word:end], [False, *passage.spaces[word + 1 : end]], opening)
+        self._append(passage, range(word, end), opening, bare=True)
         return opening
 
     def _window(

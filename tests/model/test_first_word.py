@@ -1,6 +1,7 @@
 """A window's first word is spelled as a text's first word is."""
 
 import json
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -35,3 +36,27 @@ def test_it_is_on_for_a_new_model_and_off_where_a_checkpoint_does_not_say(tmp_pa
     del settings["bare_first_word"]
     (tmp_path / "config.json").write_text(json.dumps(settings))
     assert not CorefConfig.from_pretrained(tmp_path).bare_first_word
+
+
+@pytest.mark.parametrize("family", ["roberta", "bert", "deberta-v2"])
+def test_the_encoder_reads_a_quoted_message_as_it_reads_the_message(family):
+    cutter = WindowCutter(make_tokenizer(family), bare_first_word=True)
+
+    def read(text):
+        """Each window's subwords, and those of each word that is no quote mark."""
+        passage = split_text(text)
+        windows = cutter.cut(passage, cutter.subwords(passage), 90)
+        words = [
+            window.ids[first : last + 1]
+            for window in windows
+            for word, first, last in zip(range(window.start, window.end), window.first, window.last, strict=True)
+            if passage.words[word] != ">"
+        ]
+        return [window.ids for window in windows], words
+
+    @given(st.lists(st.sampled_from(TEXTS), min_size=1, max_size=3), st.sampled_from(["> ", "> > ", ">> "]))
+    def check(texts, margin):
+        plain = textwrap.fill(" ".join(texts), 40, break_on_hyphens=False)
+        assert read(textwrap.indent(plain, margin)) == read(plain)
+
+    check()
