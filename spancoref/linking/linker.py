@@ -13,6 +13,7 @@ from .resolution import Found, Resolution, ResolvedMention
 from .speakers import with_speakers
 
 _WORTH_WEIGHING = 0.002  # an entity's summed probability
+_FORGOTTEN = 0.3  # the head calls a name new once its entity has left the memory; this share of that goes to the entity
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Linker:
         if entities:
             options = [
                 anaphor.as_new(item.new, max(totals.values(), default=0.0)),
-                *(anaphor.against(own, totals.get(own, 0.0)) for own in entities),
+                *(anaphor.against(own, totals.get(own, _FORGOTTEN * item.new)) for own in entities),
             ]
             new, *probabilities = self.judge.weigh("entity", options, (index, entities, anaphor.home is not None))
             if (best := max(probabilities)) > new and best >= self.threshold:

@@ -67,6 +67,8 @@ def find_quotations(passage: Passage) -> list[Span]:
             else:
                 end = mark
                 break
+        if not words[start + 1][:1].isupper():  # `'em` and `boys'` are two apostrophes
+            after_letter = None
         if end := end or after_letter:
             spans.append((start, end))
         elif words[start] == _DOUBLE and paragraphs[-1]:  # the closing mark was forgotten

@@ -64,7 +64,8 @@ def test_a_name_that_is_explained_late_joins_from_the_start():
 @pytest.mark.parametrize("relative", ["Mrs. Thorpe", "James Thorpe", "Miss Thorpe"])
 def test_a_relative_with_the_same_surname_stays_apart(relative):
     phrases = ["John Thorpe", "he", "John", "Mr. Thorpe", relative] * 6
-    passage, found = scored(phrases, {n + 1: {n: 0.99} for n in range(0, 30, 5)} | {4: {0: 0.9}})
+    links = {n + step: {n: 0.9} for n in range(0, 30, 5) for step in (1, 2, 3)}
+    passage, found = scored(phrases, links | {4: {0: 0.9}})  # the head takes the relative for John, once
     assert entities(passage, Linker(Judge(None)).link(passage, found)) == [
         [p for p in phrases if p != relative],
         [relative] * 6,

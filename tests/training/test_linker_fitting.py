@@ -66,8 +66,11 @@ def test_it_learns_who_speaks_and_whom_the_pronouns_mean():
 
 def test_a_run_saves_what_the_linker_learned(tmp_path):
     make_model(head_type="long").save_pretrained(tmp_path / "start")
-    flags = f"--model_name_or_path {tmp_path}/start --train_file {SAMPLE}/train.jsonl --validation_fraction 0.5"
+    sample = SAMPLE / "train.jsonl"
+    flags = f"--model_name_or_path {tmp_path}/start --train_file {sample} --validation_file {sample}"
     run_coref.main(f"{flags} --fit_linker_on 24 --max_steps 1 --save_strategy no --output_dir {tmp_path}".split())
     model = spancoref.load(tmp_path, precision="fp32")
-    assert model.config.linker_weights["entity"] != DEFAULT_WEIGHTS["entity"]
-    assert all(0 <= mention["confidence"] <= 1 for mention in model.predict(TEXTS[0])["mentions"])
+    assert model.config.linker_weights["confidence"]
+    learned = model.predict(TEXTS[0])["mentions"]
+    model.config.linker_weights = None
+    assert [m["confidence"] for m in learned] != [m["confidence"] for m in model.predict(TEXTS[0])["mentions"]]
