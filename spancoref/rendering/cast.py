@@ -10,6 +10,7 @@ from .network import number_paragraphs, pronouns_of
 
 _CAST = 10
 _WIDTH, _HEIGHT, _RADIUS = 320, 156, 58
+_LETTER_WIDTH = 5.8
 
 
 def _is_named_person(entity: Entity) -> bool:
@@ -46,9 +47,10 @@ def render_cast(text: str, entities: Sequence[Entity]) -> str:
         anchor, dx, dy = ("start", radius + 3, 4.0) if x > 0 else ("end", -radius - 3, 4.0)
         if abs(x) < 1:  # the lowest of an odd number
             anchor, dx, dy = "middle", 0, radius + 11
+        label = shorten(entity.name, int((_WIDTH / 2 - abs(x + dx)) / _LETTER_WIDTH))
         shapes.append(
             f'<g {entity.attributes}><circle cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/><text x="{x + dx:.0f}" '
-            f'y="{y + dy:.0f}" text-anchor="{anchor}">{escape(shorten(entity.name, 16))}</text></g>'
+            f'y="{y + dy:.0f}" text-anchor="{anchor}">{escape(label)}</text></g>'
         )
     first, second = max(shared, key=shared.__getitem__)
     summary = f"{cast[first].name} and {cast[second].name} share the most paragraphs: {most:,}."

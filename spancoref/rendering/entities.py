@@ -1,6 +1,7 @@
 """A result's entities, the commonest first, and the list that shows them."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from ..linking.results import Result
 from .marks import counted, entity_attributes, escape, shorten
 
 _STRIP_CELLS = 100
+_LOWEST_BAR = 0.25  # of a strip's height, so that one mention still shows; tour.js has the same
 _FIRST_ROWS = 100  # the page's script makes the others' rows when they are needed: a book has tens of thousands
 _LEADING = 12  # about as many colours as anyone can tell apart
 
@@ -65,8 +67,14 @@ def render_entities(entities: Sequence[Entity], length: int) -> str:
     )
 
 
+def _bars(entity: Entity, length: int) -> str:
+    """Their heights go with the mentions in each cell, since a book's heroine is in every one."""
+    cells = Counter(mention["start"] * _STRIP_CELLS // length for mention in entity.mentions)
+    most = max(cells.values())
+    return "".join(f"M{cell} 1h1v-{max(count / most, _LOWEST_BAR):.2f}h-1z" for cell, count in cells.items())
+
+
 def _row(entity: Entity, length: int) -> str:
-    cells = sorted({mention["start"] * _STRIP_CELLS // length for mention in entity.mentions})
     return (
         f'<li><button type="button" class="sc-entity{entity.classes}" '
         f'{entity.attributes} tabindex="{-1 if entity.rank else 0}">'
@@ -74,5 +82,5 @@ def _row(entity: Entity, length: int) -> str:
         f'<span class="sc-count">{len(entity.mentions):,}</span> '
         f'<span class="sc-about">{escape(entity.about)}</span>'
         f'<svg class="sc-strip" viewBox="0 0 {_STRIP_CELLS} 1" preserveAspectRatio="none" aria-hidden="true">'
-        f'<path d="{"".join(f"M{cell} 0h1v1h-1z" for cell in cells)}"/></svg></button></li>'
+        f'<path d="{_bars(entity, length)}"/></svg></button></li>'
     )

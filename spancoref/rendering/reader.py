@@ -8,7 +8,7 @@ from .entities import Entity, ranked_entities, render_entities
 from .layout import LONG_TEXT, render_bar, render_marked
 from .marks import Mark, counted, escape, shorten
 
-DOUBTFUL = 0.6  # the confidence below which a mention or a speaker is drawn with a question mark
+DOUBTFUL = 0.5  # a mention or speaker that the model thinks likelier wrong than right gets a question mark
 _DRAWER_BUTTON = '<button type="button" class="sc-open" aria-haspopup="true">Entities</button>'
 
 

@@ -1,4 +1,4 @@
-"""The reader, in a real browser. The results are made by hand, so that what is expected doesn't hang on a model."""
+"""The reader, in a real browser. The results are scripted, so that what is expected doesn't hang on a model."""
 
 # ruff: noqa: F811  (fixtures are imported)
 
@@ -100,6 +100,24 @@ def test_a_mention_pins_its_entity_and_a_strip_jumps(page, visit):
         reached, of = map(int, place(page).inner_text().split(" of "))
         assert of == total and reached / total == pytest.approx(part, abs=0.03)
         expect(page.locator(".sc-current")).to_be_in_viewport()
+
+
+def test_a_strip_shows_how_often_an_entity_that_is_everywhere_occurs(page, visit):
+    text = "Ann and the old dog. " * 400 + "Ann, Ann, Ann or Ann " * 400
+    visit(Reading("", text, annotate(text, {"Ann": "Ann"})))
+    row(page, "Ann").locator(".sc-name").click()
+    filled = """strip => [[0.251, 0.9], [0.251, 0.5], [0.751, 0.25]].map(
+        ([x, y]) => strip.firstChild.isPointInFill(new DOMPoint(x * strip.viewBox.baseVal.width, y)))"""
+    for strip in (".sc-entity svg", ".sc-bar svg"):
+        assert page.locator(strip).evaluate(filled) == [True, False, True]
+
+
+@pytest.mark.parametrize("width", [1280, 900, PHONE["width"]])
+def test_the_hint_leaves_the_title_its_room(width, page, visit):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(novel())
+    title = page.locator(".sc-reader .sc-title")
+    assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
 
 
 def test_every_entity_can_be_reached_however_rare(page, visit):
@@ -215,7 +233,7 @@ def test_strips_stand_out_and_axe_finds_nothing_serious(theme, page, visit):
     visit(novel())
     for name in ("Bob", "Cy", "box0"):
         strip = Image.open(io.BytesIO(row(page, name).locator("svg").screenshot()))
-        shades = [luminance(strip.getpixel((x, strip.height // 2))) + 0.05 for x in range(1, strip.width - 1)]
+        shades = [luminance(strip.getpixel((x, strip.height - 3))) + 0.05 for x in range(1, strip.width - 1)]
         assert max(shades) / min(shades) >= 2.5
     page.locator("mark").first.click()
     assert serious_findings(page) == []

@@ -1,6 +1,7 @@
 // A view's tour: the marks that previous and next go through. They are the bar's own, or those of a pinned entity.
 
 const SETTLING_FRAMES = 4; // after a jump, in which the blocks around a mark are drawn and get their true heights
+const LOWEST_BAR = 0.25; // of a strip's height, as in entities.py
 const tours = new WeakMap();
 let lastTour; // takes the keys while nothing has the focus
 
@@ -77,8 +78,11 @@ class Tour {
   }
 
   drawStrip(strip, marks) {
-    const cells = new Set(marks.map((mark) => this.cellOf(mark, strip)));
-    strip.querySelector("path").setAttribute("d", [...cells].map((cell) => `M${cell} 0h1v1h-1z`).join(""));
+    const cells = new Map();
+    for (const cell of marks.map((mark) => this.cellOf(mark, strip))) cells.set(cell, (cells.get(cell) ?? 0) + 1);
+    const most = Math.max(...cells.values());
+    const bars = [...cells].map(([cell, count]) => `M${cell} 1h1v-${Math.max(count / most, LOWEST_BAR).toFixed(2)}h-1z`);
+    strip.querySelector("path").setAttribute("d", bars.join(""));
   }
 
   cellOf(mark, strip = this.part("svg")) {
