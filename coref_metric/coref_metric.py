@@ -40,7 +40,9 @@ Examples:
     >>> metric.compute(predictions=[shorter], references=[gold], match="head", **heads)["conll_f1"]
     100.0
 """
-_OPTIONAL = ("antecedents", "reference_heads", "prediction_heads")  # each has one value for each document
+# Each has one value for each document, which is stored beside that side's clusters. As a feature of its own it would
+# be required in every call.
+_OPTIONAL = {"antecedents": "predictions", "prediction_heads": "predictions", "reference_heads": "references"}
 
 
 class CorefMetric(evaluate.Metric):
@@ -49,38 +51,49 @@ class CorefMetric(evaluate.Metric):
     def _info(self) -> evaluate.MetricInfo:
         heads = datasets.List(datasets.List(datasets.Value("int64")))
         clusters = datasets.List(heads)
-        features = {"predictions": clusters, "references": clusters, "antecedents": clusters}
+        features = {
+            "predictions": {"clusters": clusters, "antecedents": clusters, "prediction_heads": heads},
+            "references": {"clusters": clusters, "reference_heads": heads},
+        }
         return evaluate.MetricInfo(
-            description=_DESCRIPTION,
-            citation="",
-            inputs_description=_INPUTS,
-            features=datasets.Features({**features, "reference_heads": heads, "prediction_heads": heads}),
+            description=_DESCRIPTION, citation="", inputs_description=_INPUTS, features=datasets.Features(features)
         )
-
-    # `evaluate` requires every feature in every call, so an optional input that is left out is stored as None.
 
     def add(self, *, prediction: Any = None, reference: Any = None, **inputs: Any) -> None:
         """Add one document."""
-        super().add(prediction=prediction, reference=reference, **{**dict.fromkeys(_OPTIONAL), **inputs})
+        inputs = {"predictions": prediction, "references": reference, **inputs}  # `evaluate.combine` uses the plurals
+        self.add_batch(**{name: [value] for name, value in inputs.items() if value is not None})
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **inputs: Any) -> None:
         """Add several documents."""
-        absent = {name: [None] * len(references) for name in _OPTIONAL if inputs.get(name) is None}
-        super().add_batch(predictions=predictions, references=references, **{**inputs, **absent})
+        given = {name: values for name in _OPTIONAL if (values := inputs.pop(name, None)) is not None}
+        if (
+            predictions is None
+            or references is None
+            or len({*map(len, (predictions, references, *given.values()))}) > 1
+        ):
+            raise ValueError("References, predictions, antecedents and heads must list the same number of documents.")
+        for side, documents in (("predictions", predictions), ("references", references)):
+            own = {name: given.get(name, [None] * len(documents)) for name in _OPTIONAL if _OPTIONAL[name] == side}
+            rows = zip(documents, *own.values(), strict=True)
+            inputs[side] = [dict(zip(("clusters", *own), row, strict=True)) for row in rows]
+        super().add_batch(**inputs)
 
     def compute(self, *, predictions: Any = None, references: Any = None, **inputs: Any) -> dict[str, float] | None:
-        """Score the documents given here and those added before."""
+        """Score the documents given here and those added before. With none here, an optional input is for those."""
         check_match(inputs.get("match", "exact"))
-        if predictions is None and references is None:
-            inputs["for_all"] = {name: value for name in _OPTIONAL if (value := inputs.pop(name, None)) is not None}
-        return super().compute(predictions=predictions, references=references, **{**dict.fromkeys(_OPTIONAL), **inputs})
+        if predictions is not None or references is not None:
+            optional = {name: inputs.pop(name, None) for name in _OPTIONAL}
+            self.add_batch(predictions=predictions, references=references, **optional)
+        return super().compute(**inputs)
 
-    def _compute(self, for_all: dict[str, Any] | None = None, **inputs: Any) -> dict[str, float]:
-        inputs.update(for_all or {})
-        for name in _OPTIONAL:
-            absent = [value is None for value in inputs[name]]
-            if all(absent):
-                del inputs[name]
-            elif any(absent):
-                raise ValueError(f"`{name}` was given for some documents and not for others.")
-        return score_corpus(**inputs)
+    def _compute(self, predictions: Any, references: Any, **options: Any) -> dict[str, float]:
+        sides = {"predictions": predictions, "references": references}
+        for name, side in _OPTIONAL.items():
+            values = [document[name] for document in sides[side]]
+            if options.get(name) is None and any(value is not None for value in values):
+                if None in values:
+                    raise ValueError(f"`{name}` was given for some documents and not for others.")
+                options[name] = values
+        clusters = {side: [document["clusters"] for document in documents] for side, documents in sides.items()}
+        return score_corpus(**clusters, **options)

@@ -139,6 +139,26 @@ def test_optional_inputs_can_be_added_in_batches(metric):
     assert metric.compute() == score_corpus(key, response)
 
 
+def test_it_can_be_combined_with_other_metrics(metric):
+    import evaluate
+
+    key, response, links = [[[a, b, c]], [], [[a, b]]], [[[a, b], [c]], [], [[a, b]]], [[(b, a)], [], [(b, a)]]
+    combined = evaluate.combine([metric])
+    for options in ({}, {"antecedents": links, "keep_singletons": False}):
+        combined.add_batch(references=key[:2], predictions=response[:2])
+        combined.add(reference=key[2], prediction=response[2])
+        assert combined.compute(**options) == score_corpus(key, response, **options)
+        assert combined.compute(response, key, **options) == score_corpus(key, response, **options)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"), [({"antecedents": []}, "same number of documents"), ({"antecedent": [[]]}, "Bad inputs")]
+)
+def test_a_faulty_batch_is_refused(inputs, message, metric):
+    with pytest.raises(ValueError, match=message):
+        metric.add_batch(references=[[[a, b]]], predictions=[[[a, b]]], **inputs)
+
+
 def test_an_optional_input_is_for_all_documents_or_none(metric):
     metric.add_batch(references=[[[a, b]]], predictions=[[[a, b]]], antecedents=[[(b, a)]])
     with pytest.raises(ValueError, match="`antecedents` was given for some documents"):
