@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..data.files import STANDARD_STREAM
+from ..data.files import STANDARD_STREAM, stem
 from ..data.records import holds_records
 from ..errors import InputError
 
@@ -37,7 +37,7 @@ def find_sources(paths: Sequence[Path], text_field: str | None, is_own: Callable
         raise InputError("holds no files", paths[0])
     files = [file for file, _ in found]
     names = _distinct(files, lambda file: "stdin" if file == STANDARD_STREAM else file.name)
-    stems = _distinct(files, lambda file: file.name.partition(".")[0])
+    stems = _distinct(files, stem)
     return [Source(file, names[file], stems[file], _holds_records(file, text_field), inner) for file, inner in found]
 
 

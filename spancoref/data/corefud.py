@@ -17,7 +17,7 @@ from ..text.passage import Offsets, Span
 from .brackets import BracketReader
 from .document import Document, Source, find_offsets
 from .entity_attribute import DECLARATION, STANDARD_FIELDS, declared_fields, parse_brackets
-from .files import read_lines
+from .files import read_lines, stem
 from .trees import Trees
 
 NEWDOC = re.compile(r"#\s*newdoc\b")
@@ -53,7 +53,7 @@ def read(path: Path) -> Iterator[Document]:
     fields: tuple[str, ...] = STANDARD_FIELDS  # a declaration holds for the rest of the file
     documents, annotated = [], False
     for number, lines in enumerate(_split_documents(path), 1):
-        default_id = path.name.partition(".")[0] + (f"-{number}" if number > 1 else "")
+        default_id = stem(path) + (f"-{number}" if number > 1 else "")
         reader = _DocumentReader(path, default_id, fields)
         documents.append(reader.read(lines, left_out))
         fields, annotated = reader.fields, annotated or reader.declared or reader.openings > 0

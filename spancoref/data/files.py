@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -27,6 +28,11 @@ def is_gzipped(path: Path) -> bool:
 def format_suffix(path: Path) -> str:
     """The suffix that names the format: `.conll` for `a.CoNLL.gz`."""
     return (path.with_suffix("") if is_gzipped(path) else path).suffix.lower()
+
+
+def stem(path: str | Path) -> str:
+    """The name without any suffix, which stands in for an id: `a` for `corpus/a.conllu.gz`."""
+    return Path(path).name.partition(".")[0]
 
 
 def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
@@ -62,6 +68,13 @@ def line_pieces(
             raise InputError(f"damaged gzip data ({error})", path, number) from error
 
 
+def first_and_all(path: Path) -> tuple[str, Iterator[tuple[int, str]]]:
+    """The first line that isn't blank, and the `line_pieces` from there on. A pipe can't be read twice."""
+    lines = line_pieces(path)
+    first = next((line for line in lines if line[1].strip()), None)
+    return (first[1], chain([first], lines)) if first else ("", lines)
+
+
 def raw_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Numbered whole lines with their own line ends."""
     for number, line in line_pieces(path):
@@ -71,8 +84,9 @@ def raw_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def check_text(line: str, path: Path, number: int) -> str:
-    if _UNDECODED.search(line):
-        raise InputError("not UTF-8 text; save the file as UTF-8", path, number)
+    if found := _UNDECODED.search(line):
+        cause = "holds a NUL character; remove it, or" if found[0] == "\0" else "not UTF-8 text;"  # UTF-16 has many
+        raise InputError(f"{cause} save the file as UTF-8", path, number)
     return line
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..text.passage import Span
+from ..text.passage import Offsets, Span
 from ..text.words import covering_span, split_text
 from .document import Document, Question, Source
 from .files import read_lines
 
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_PHRASES = ("Pronoun", "A", "B")
 _SPELLINGS = {name.lower(): name for name in _COLUMNS}
 
 
@@ -19,37 +20,58 @@ def has_header(path: Path) -> bool:
 
 
 def read(path: Path) -> Iterator[Document]:
-    header, quoted = None, False
+    header = None
     for number, line in read_lines(path):
         if not line.strip():
             continue
-        # GAP quotes nothing, so a `"` is part of the text, unless a spreadsheet has quoted even the header.
-        quoted = quoted or (header is None and line.startswith('"'))
-        cells = next(csv.reader([line], delimiter="\t")) if quoted else line.split("\t")
-        if header is None:
-            header = [_SPELLINGS.get(cell.strip().lower(), cell.strip()) for cell in cells]
-            if missing := [name for name in _COLUMNS if name not in header]:
-                raise InputError(
-                    f"a GAP file's header has the columns {', '.join(missing)}, between tabs", path, number
-                )
-        elif len(cells) != len(header):
-            raise InputError(f"{len(cells)} columns where the header has {len(header)}", path, number)
-        else:
-            row = dict(zip(header, cells, strict=True))
-            try:
+        try:
+            if header is None:
+                header = _header(line)
+            else:
+                row = _row(line, header)
                 yield _from_row(row, Source("gap", str(path), number, row))
-            except ValueError as error:
-                raise InputError(str(error), path, number) from error
+        except ValueError as error:
+            raise InputError(str(error), path, number) from error
+
+
+def _unquoted(line: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error:
+        return line.split("\t")
+
+
+def _header(line: str) -> list[str]:
+    header = [_SPELLINGS.get(cell.strip().lower(), cell.strip()) for cell in _unquoted(line)]
+    if missing := [name for name in _COLUMNS if name not in header]:
+        raise ValueError(f"a GAP file's header has the columns {', '.join(missing)}, between tabs")
+    return header
+
+
+def _row(line: str, header: list[str]) -> dict[str, str]:
+    """GAP quotes nothing, but spreadsheets and pandas do. The offsets tell whether a `"` is part of the text."""
+    readings = (line.split("\t"), _unquoted(line))
+    if not (rows := [dict(zip(header, cells, strict=True)) for cells in readings if len(cells) == len(header)]):
+        raise ValueError(f"{len(readings[0])} columns where the header has {len(header)}")
+    return max(rows, key=lambda row: sum(_offsets(row, name) is not None for name in _PHRASES))
+
+
+def _offsets(row: dict[str, str], name: str) -> Offsets | None:
+    """None unless the text has that phrase where the row says."""
+    phrase, offset = row[name].strip(), row[f"{name}-offset"].strip()
+    found = phrase and offset.isdecimal() and row["Text"].startswith(phrase, int(offset))
+    return (int(offset), int(offset) + len(phrase)) if found else None
 
 
 def _from_row(row: dict[str, str], source: Source) -> Document:
-    text, ranges = row["Text"], []
-    for name in ("Pronoun", "A", "B"):
-        phrase, offset = row[name].strip(), row[f"{name}-offset"].strip()
-        if not (phrase and offset.isdecimal() and text.startswith(phrase, int(offset))):
-            raise ValueError(f"{name} is {phrase!r}, which the text doesn't have at offset {offset!r}")
-        ranges.append((int(offset), int(offset) + len(phrase)))
-    passage = split_text(text, word_breaks=[position for bounds in ranges for position in bounds])
+    ranges = []
+    for name in _PHRASES:
+        if (bounds := _offsets(row, name)) is None:
+            raise ValueError(
+                f"{name} is {row[name]!r}, which the text doesn't have at offset {row[f'{name}-offset']!r}"
+            )
+        ranges.append(bounds)
+    passage = split_text(row["Text"], word_breaks=[position for bounds in ranges for position in bounds])
     pronoun, first, second = (covering_span(passage.offsets, *bounds) or (0, 0) for bounds in ranges)
 
     clusters = [[pronoun]]

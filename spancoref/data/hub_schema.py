@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, first_line
+from ..errors import InputError
 from .document import Document, Source, find_offsets
-from .files import open_file, write_whole
+from .files import stem, write_whole
 from .json_clusters import without_clusters
+from .parquet_records import read_batches
 
 
 def from_record(record: dict[str, Any], path: str, line: int) -> Document:
@@ -24,9 +26,7 @@ def from_record(record: dict[str, Any], path: str, line: int) -> Document:
         expected = "`sentences: [{tokens: [{text}]}]` and `coref_chains: [[[sentence, start, end]]]`"
         raise InputError(f"expected {expected}", path, line) from error
 
-    starts = [0]
-    for sentence in sentences:
-        starts.append(starts[-1] + len(sentence))
+    starts = [0, *accumulate(map(len, sentences))]
     for mention in (mention for chain in chains for mention in chain):
         sentence, start, end = mention
         if not all(type(number) is int for number in mention):
@@ -43,7 +43,7 @@ def from_record(record: dict[str, Any], path: str, line: int) -> Document:
     )
     speakers = [speaker and str(speaker) for speaker, sentence in zip(speakers, sentences, strict=True) if sentence]
     return Document(
-        id=str(record.get("id", f"{Path(path).name.partition('.')[0]}-{line}")),
+        id=str(record.get("id", f"{stem(path)}-{line}")),
         sentences=[sentence for sentence in sentences if sentence],
         clusters=[[(starts[s] + start, starts[s] + end) for s, start, end in chain] for chain in chains if chain],
         speakers=speakers if any(speakers) else None,
@@ -58,9 +58,7 @@ def to_record(document: Document) -> dict[str, Any]:
     record = document.record("hub") or _new_record(document)
     if document.links is not None:  # a model's clusters outdate any other system's
         record = without_clusters(record)
-    starts = [0]
-    for sentence in record["sentences"]:
-        starts.append(starts[-1] + len(sentence["tokens"]))
+    starts = [0, *accumulate(len(sentence["tokens"]) for sentence in record["sentences"])]
 
     def localise(start: int, end: int) -> list[int]:
         sentence = bisect_right(starts, start) - 1
@@ -84,28 +82,15 @@ def _new_record(document: Document) -> dict[str, Any]:
 
 
 def read_parquet(path: Path) -> Iterator[Document]:
-    arrow, parquet = _import_arrow()
-    with open_file(path, "rb") as file:
-        try:
-            batches = parquet.ParquetFile(file).iter_batches(1024)
-            for row, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
-                yield from_record(record, str(path), row)
-        except (arrow.ArrowException, OSError, EOFError) as error:
-            raise InputError(f"not a readable Parquet file ({first_line(error)})", path) from error
+    for row, record in enumerate((record for batch in read_batches(path) for record in batch.to_pylist()), 1):
+        yield from_record(record, str(path), row)
 
 
 def write_parquet(documents: Iterable[Document], path: Path) -> None:
-    arrow, parquet = _import_arrow()
+    import pyarrow.parquet  # slow to import
+
     records = [to_record(document) for document in documents]
     names = dict.fromkeys(name for record in records for name in record)
+    table = pyarrow.table({name: [record.get(name) for record in records] for name in names})
     with write_whole(path, binary=True) as file:
-        parquet.write_table(arrow.table({name: [record.get(name) for record in records] for name in names}), file)
-
-
-def _import_arrow() -> tuple[Any, Any]:
-    try:
-        import pyarrow
-        import pyarrow.parquet
-    except ImportError as error:
-        raise InputError("Parquet files need pyarrow; install it, or spancoref's `train` extra") from error
-    return pyarrow, pyarrow.parquet
+        pyarrow.parquet.write_table(table, file)

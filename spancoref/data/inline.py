@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..text.passage import Offsets, Span
 from ..text.words import covering_span, split_text
 from .document import Document, Source
-from .files import read_lines
+from .files import read_lines, stem
 
 _HEADER = re.compile(r"=== +(\S.*?)\s*")
 _MARK = re.compile(r"\\(?P<escaped>[\\\[\]{=])|(?P<open>\[)|\](?:\{(?P<label>[^{}\n]*)\})?")
@@ -24,7 +24,7 @@ def read(path: Path) -> Iterator[Document]:
     for number, line in [*read_lines(path), (0, "=== the end")]:
         if header := _HEADER.fullmatch(line):
             if id or any(map(str.strip, lines)):
-                yield _document(id or path.name.partition(".")[0], "\n".join(lines).rstrip(), path, first_line)
+                yield _document(id or stem(path), "\n".join(lines).rstrip(), path, first_line)
             id, first_line, lines = header[1], number + 1, []
         else:
             lines.append(line)

@@ -8,7 +8,6 @@ from typing import Any
 
 from ..errors import InputError
 from .files import MAX_LINE_CHARACTERS, check_text
-from .jsonlines import parse_object
 from .row import Lines, Row
 
 _TOO_LONG = f"the record is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
@@ -30,11 +29,23 @@ def read_lines(lines: Lines, path: Path) -> Iterator[Row | InputError]:
             if len(line) > MAX_LINE_CHARACTERS:
                 too_long = number
                 raise InputError(_TOO_LONG, path, number)
-            fields = parse_object(check_text(line, path, number).removeprefix("\ufeff"), path, number)
+            fields = _parse_object(check_text(line, path, number).removeprefix("\ufeff"), path, number)
         except InputError as error:
             yield error
         else:
             yield Row(fields, number, f"{path}:{number}")
+
+
+def _parse_object(line: str, path: Path, number: int) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(
+            f"expected one JSON object on each line ({getattr(error, 'msg', error)})", path, number
+        ) from error
+    if not isinstance(record, dict):
+        raise InputError("expected one JSON object on each line", path, number)
+    return record
 
 
 def read_values(lines: Lines, path: Path) -> Iterator[Row | InputError]:

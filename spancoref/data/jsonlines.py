@@ -12,9 +12,9 @@ from typing import Any
 from ..errors import InputError
 from ..text.passage import Passage
 from ..text.words import find_sentence_starts, split_text
-from . import hub_schema, word_pieces
+from . import hub_schema, json_records, word_pieces
 from .document import Document, Source, find_offsets
-from .files import read_lines
+from .files import first_and_all, stem
 from .json_clusters import (
     CLUSTER_KEYS,
     PREDICTED,
@@ -29,30 +29,25 @@ _ID_KEYS = ("doc_key", "id", "doc_id")
 _LIKE_A_PREDICTION = re.compile(r"(?=.*(?:pred|sys|hyp|response|output))(?=.*(?:cluster|chain|coref|entit))", re.I)
 
 
-def parse_object(line: str, path: Path, number: int) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(
-            f"expected one JSON object on each line ({getattr(error, 'msg', error)})", path, number
-        ) from error
-    if not isinstance(record, dict):
-        raise InputError("expected one JSON object on each line", path, number)
-    return record
-
-
 def dump_object(record: dict[str, Any]) -> str:
     # Half a surrogate pair is valid in JSON but not in UTF-8, so it is written as its escape.
     return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
 
 
 def read(path: Path) -> Iterator[Document]:
-    records = ((number, parse_object(line, path, number)) for number, line in read_lines(path) if line.strip())
-    documents = list(from_records(records, str(path)))
+    documents = list(from_records(_records(path), str(path)))
     if documents and not any(document.annotated for document in documents):
         keys = ", ".join(f"`{key}`" for key in (*CLUSTER_KEYS, "coref_chains"))
         warnings.warn(f"{path}: no record has clusters under a known key ({keys}).", stacklevel=2)
     return iter(documents)
+
+
+def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    first, lines = first_and_all(path)
+    for row in (json_records.read_values if json_records.spans_lines(first) else json_records.read_lines)(lines, path):
+        if isinstance(row, InputError):
+            raise row
+        yield row.number, row.fields
 
 
 def from_records(records: Iterable[tuple[int, dict[str, Any]]], path: str) -> Iterator[Document]:
@@ -77,20 +72,20 @@ def _report(repairs: Counter[str], path: object) -> None:
 
 
 def has_gold_and_predictions(document: Document) -> bool:
-    record = _json_record(document)
+    record = json_record(document)
     return PREDICTED in record and sum(record.get(key) is not None for key in (*CLUSTER_KEYS, "coref_chains")) > 1
 
 
-def _json_record(document: Document) -> dict[str, Any]:
+def json_record(document: Document) -> dict[str, Any]:
     return document.record("jsonlines") or document.record("hub") or {}
 
 
 def with_predictions(documents: Sequence[Document]) -> Iterator[Document]:
     """One file's documents with the clusters that a system predicted, where its records hold those beside the gold."""
     repairs: Counter[str] = Counter()
-    beside_gold = any(PREDICTED in _json_record(document) for document in documents)
+    beside_gold = any(PREDICTED in json_record(document) for document in documents)
     for document in documents:
-        record = _json_record(document)
+        record = json_record(document)
         try:
             if PREDICTED in record:
                 document = ClusterReader(document, record, repairs).read(PREDICTED)
@@ -109,7 +104,7 @@ def has_words(record: dict[str, Any]) -> bool:
 
 
 def record_id(record: dict[str, Any], path: str, line: int) -> str:
-    return str(next((record[key] for key in _ID_KEYS if key in record), f"{Path(path).name.partition('.')[0]}-{line}"))
+    return str(next((record[key] for key in _ID_KEYS if key in record), f"{stem(path)}-{line}"))
 
 
 def _from_record(record: dict[str, Any], source: Source, repairs: Counter[str]) -> Document:

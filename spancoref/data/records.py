@@ -1,13 +1,12 @@
 """Read files of records, each with a text and any other fields, one record at a time."""
 
 from collections.abc import Generator
-from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError
 from . import delimited, gap, json_records, parquet_records
 from .corpus import format_of
-from .files import format_suffix, line_pieces
+from .files import first_and_all, format_suffix
 from .row import Row
 
 _DELIMITED = (".csv", ".tsv")
@@ -35,15 +34,14 @@ def read_records(path: Path, text_field: str | None) -> Generator[Row | InputErr
     if format_of(path) == "parquet":
         yield from parquet_records.read(path, text_field)
         return
-    lines = line_pieces(path)
-    if (first := next((line for line in lines if line[1].strip()), None)) is None:
+    first, lines = first_and_all(path)
+    if not first:
         return
-    lines = chain([first], lines)
     if is_delimited(path):
         yield from delimited.read(lines, path, text_field)
-    elif json_records.spans_lines(first[1]):
+    elif json_records.spans_lines(first):
         yield from json_records.read_values(lines, path)
-    elif format_of(path) is None and not first[1].lstrip().startswith("{") and delimited.header(first[1], text_field):
+    elif format_of(path) is None and not first.lstrip().startswith("{") and delimited.header(first, text_field):
         yield from delimited.read(lines, path, text_field)  # from a pipe, or under another suffix
     else:
         yield from json_records.read_lines(lines, path)

@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from coref_metric.coref_scores import Counts, count_document, score_corpus, summarise
@@ -12,6 +11,8 @@ from coref_metric.mention_matching import check_match
 
 from ..data import Document
 from ..data.conll import name_and_part
+from ..data.files import stem
+from ..data.jsonlines import json_record
 from ..errors import InputError
 from .gap_scores import count_example, summarise_examples
 from .matching import find_heads
@@ -26,7 +27,7 @@ def require_annotations(documents: Sequence[Document]) -> None:
 
 
 def _unannotated(document: Document) -> str:
-    if not isinstance(record := document.record("jsonlines") or document.record("hub"), dict):
+    if not (record := json_record(document)):
         return "has no coreference annotation"
     return f"has no `clusters`, only {', '.join(f'`{key}`' for key in record)}; write `[]` for a document that has none"
 
@@ -72,8 +73,7 @@ def _under_ids_of(key: dict[str, Document], response: Sequence[Document]) -> lis
 
 def _named_after_file(document: Document) -> bool:
     """As the readers name a document that has no id."""
-    stem = document.source and Path(document.source.path).name.partition(".")[0]
-    return bool(stem and re.fullmatch(rf"{re.escape(stem)}(-\d+)?", document.id))
+    return bool(document.source and re.fullmatch(rf"{re.escape(stem(document.source.path))}(-\d+)?", document.id))
 
 
 def _by_id(documents: Sequence[Document]) -> dict[str, Document]:

@@ -20,7 +20,7 @@ import pytest
 import spancoref
 from spancoref.baselines.rules import RuleResolver
 from spancoref.cli import jobs, outputs, resolve_command
-from spancoref.data import json_records, read_documents, records, write_documents
+from spancoref.data import files, json_records, read_documents, records, write_documents
 
 TEXT, REWRITTEN = "Mary shut the shop.\nShe left, fast.", "Mary shut the shop.\nMary left, fast."
 RECORDS = [{"id": f"00{n}", "text": TEXT + " Yes." * n} for n in range(7)]
@@ -174,12 +174,12 @@ def test_other_kinds_of_file_are_named_and_a_folders_texts_still_done(resolve):
 
 
 def test_namesakes_get_their_own_ids(resolve):
-    files = [
+    paths = [
         put(name, '{"text": "Mary left."}') for name in ("a/x.txt", "b/x.txt", "b/y.txt", "a/r.jsonl", "b/r.jsonl")
     ]
-    resolve(*files, "--output", "o.conll")
+    resolve(*paths, "--output", "o.conll")
     assert len({document.id for document in read_documents("o.conll")}) == 5
-    resolve(*files[:3], "--output", "o.jsonl")
+    resolve(*paths[:3], "--output", "o.jsonl")
     assert [record["id"] for record in get("o.jsonl")] == ["a/x.txt", "b/x.txt", "y.txt"]
 
 
@@ -189,11 +189,11 @@ def test_namesakes_get_their_own_ids(resolve):
      ("a.json.gz", '[{"text": "', "word "), ("a.csv.gz", 'n,text\n1,"', "word\n"), ("-", "", "word ")],
 )  # fmt: skip
 def test_huge_input_is_refused_in_bounded_memory(name, start, piece, resolve, monkeypatch):
-    limit, real = 10_000, records.line_pieces
+    limit, real = 10_000, files.line_pieces
     monkeypatch.setattr(jobs, "MAX_CHARACTERS", limit)
     monkeypatch.setattr(json_records, "MAX_LINE_CHARACTERS", limit)
     monkeypatch.setattr(records.delimited, "MAX_LINE_CHARACTERS", limit)
-    monkeypatch.setattr(records, "line_pieces", lambda path: real(path, limit))
+    monkeypatch.setattr(files, "line_pieces", lambda path, longest=limit, *rest: real(path, longest, *rest))
     with open(put("piped" if name == "-" else name, start + piece * 2_000_000)) as stream:
         monkeypatch.setattr("sys.stdin", stream)
         tracemalloc.start()

@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import json
 import subprocess
 import sys
@@ -170,6 +172,7 @@ BAD_FILES = [
     ("a.conll", CONLL.replace("#end document\n", "", 1), ":1: this document has no `#end document`"),
     ("a.conll", CONLL.replace("hid", "é").encode("latin-1"), ":7: not UTF-8"),
     ("a.conll", CONLL.encode("utf-16"), ":1: not UTF-8"),
+    ("a.conll", CONLL.replace("hid", "hid\0"), ":7: holds a NUL character"),
     ("a.conll", "", ": no documents found"),
     ("a.conll.gz", gzip.compress(CONLL.encode())[:-20], "damaged gzip data"),
     ("a.conllu", CONLLU.replace("e2)e1)", "e2)"), ":5: a mention of entity e1 is opened but never closed"),
@@ -183,6 +186,7 @@ BAD_FILES = [
     ("a.jsonl", '{"text": "a", "clusters": [[0, 1]]}', ":1: `clusters` must be"),
     ("a.jsonl", '\n{"text": ', ":2: expected one JSON object"),
     ("a.jsonl", '{"sentences": [{"tokens": []}], "coref_chains": [[[0, 0, 0]]]}', ":1: the mention [0, 0, 0] is out"),
+    ("a.json", '[{"tokens": ["a"], "clusters": []}, 7]', ":1: record 2: expected a JSON object"),
     ("a.parquet", "text", ": not a readable Parquet file"),
     ("a.tsv", GAP.replace("\t18\t", "\t17\t"), ":2: Pronoun is 'She', which the text doesn't have at offset '17'"),
 ]
@@ -231,11 +235,20 @@ def test_other_spellings_are_scored_by_position_with_a_warning(cli, tmp_path):
     assert err.startswith("warning: 1 word(s) are spelled differently")
 
 
-def test_gap_as_a_spreadsheet_saves_it(tmp_path):
-    rows = [line.split("\t") for line in GAP.replace("Pronoun-offset", "PRONOUN-OFFSET").splitlines()]
-    quoted = "".join("\t".join('"' + cell.replace('"', '""') + '"' for cell in row) + "\r\n" for row in rows)
-    clean, saved = (read_documents(save(tmp_path, "a.tsv", text)) for text in (GAP, quoted))
-    assert [(d.text, d.clusters) for d in saved] == [(d.text, d.clusters) for d in clean]
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_gap_as_a_spreadsheet_saves_it(quoting, tmp_path):
+    clean = GAP + 'g-3\t"Al met Ed. He left."\tHe\t12\tAl\t1\tTRUE\tEd\t8\tFALSE\tx\n'
+    rows = [line.split("\t") for line in clean.replace("Pronoun-offset", "PRONOUN-OFFSET").splitlines()]
+    csv.writer(saved := io.StringIO(), delimiter="\t", quoting=quoting).writerows(rows)
+    for content in (clean, saved.getvalue()):
+        assert [d.text for d in read_documents(save(tmp_path, "a.tsv", content))] == [row[1] for row in rows[1:]]
+
+
+@pytest.mark.parametrize("texts", [1, 2])
+def test_the_json_that_resolve_writes_is_a_corpus(texts, cli, tmp_path):
+    files = [save(tmp_path, f"{n}.txt", "Mary sat. She left.") for n in range(texts)]
+    cli("resolve", *files, "--model", "rules", "--output", tmp_path / "a.json")
+    assert shape(read_documents(tmp_path / "a.json")) == [(file.name, 6, [[(0, 0), (3, 3)]]) for file in files]
 
 
 def test_gap_counts_a_name_that_nests_with_a_mention_in_the_pronouns_cluster(cli, tmp_path):
