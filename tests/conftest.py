@@ -1,3 +1,4 @@
+import logging
 import os
 import threading
 from pathlib import Path
@@ -93,6 +94,14 @@ def cli(capfd):
         return (1, out, err + code + "\n") if isinstance(code, str) else (code, out, err)
 
     return run
+
+
+@pytest.fixture
+def library_log(monkeypatch):
+    """Sends Transformers' log to this test's stderr. Its own handler keeps the stream that it found on import."""
+    from transformers.utils.logging import get_logger
+
+    monkeypatch.setattr(get_logger(), "handlers", [logging.lastResort])
 
 
 @pytest.fixture

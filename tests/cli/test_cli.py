@@ -21,7 +21,7 @@ def loaded_once(bundled, monkeypatch):
         monkeypatch.setattr(commands, "load", lambda model, **options: real(model, **options) if model else bundled)
 
 
-def test_text_is_bracketed_and_coloured_only_in_a_terminal(cli, bundled):
+def test_text_is_bracketed_or_coloured(cli, bundled):
     assert cli("resolve", "--text", BAKER) == (
         0,
         "[The baker]0 shut [the shop]1. [She]0 left.\n\n0: The baker | She\n",

@@ -277,6 +277,7 @@ def test_a_folder_resumes_into_itself_and_remembers_its_bad_files(resolve, inter
         (["a.jsonl", "--tables", "."], "--tables was off"),
         (["a.jsonl", "--text-field", "txet"], "--text-field was not given, and is now txet"),
         (["b.jsonl"], "the input was a.jsonl, and is now b.jsonl"),
+        (["a.jsnol"], "a.jsnol: no such file"),
         (["other/a.jsonl"], "the input's checksum was"),
         (["--text", "Hi."], "the input was a.jsonl"),
     ],
@@ -343,6 +344,16 @@ def test_tables_of_one_text_and_of_several(resolve):
         {"document": id, **row} for id in ("a.txt", "'=b.txt") for row in get("one/entities.csv")
     ]
     assert sorted(os.listdir("two")) == ["entities.csv", "mentions.csv", "network.csv", "quotations.csv"]
+
+
+def test_text_is_coloured_only_in_a_terminal(resolve, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert resolve("--text", TEXT)[1].startswith("[Mary]0")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "\x1b[36mMary" in resolve("--text", TEXT)[1]
+    assert resolve("--text", TEXT, "--output", "o.txt")[0] == 0 and Path("o.txt").read_text().startswith("[Mary]0")
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert resolve("--text", TEXT)[1].startswith("[Mary]0")
 
 
 def test_all_pronouns(resolve):

@@ -155,6 +155,7 @@ def test_every_corpus_loads_and_converts(corpus, count, coref_data, tmp_path):
     loaded = read_documents(coref_data / corpus)
     assert len(loaded) == count
     sample = loaded[:: count // 3]
+    assert all(len(document.mentions) > 1 for document in sample)
     for name, format in TARGETS:
         write_documents(sample, tmp_path / name, format)
         assert shape(read_documents(tmp_path / name)) == shape(sample)
@@ -203,7 +204,7 @@ def test_bad_input_gets_one_line_and_no_output(name, content, message, cli, tmp_
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     target = save(tmp_path, "a.tsv", GAP)
     with pytest.raises(InputError, match="only examples read from a GAP file"):
-        write_documents([*read_documents(target), *CONLL_DOCUMENTS], target)
+        write_documents([read_documents(target)[1], *CONLL_DOCUMENTS], target)
     assert [file.read_text() for file in tmp_path.iterdir()] == [GAP]
 
 

@@ -1,16 +1,13 @@
 """`publish` and `push_to_hub`, against the stand-in for the Hub."""
 
-import os
 import site
-import socket
 import subprocess
 import sys
-import time
-import urllib.request
 from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from helpers import serving
 from hub_server import READ_TOKEN
 from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
@@ -151,25 +148,8 @@ def test_the_uploaded_space_starts_from_its_files_and_its_requirements(publish, 
     assert set(requirements) <= set((ROOT / "requirements.txt").read_text().splitlines())
     python = environment_with(requirements, tmp_path / "env")
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    settings = {"GRADIO_SERVER_PORT": str(port), "GRADIO_ANALYTICS_ENABLED": "False", "PYTHONPATH": ""}
-    with (log := tmp_path / "app.log").open("w") as stream:
-        options = {"cwd": folder, "env": os.environ | settings | space.variables, "stdout": stream, "stderr": stream}
-        app = subprocess.Popen([python, card.app_file], **options)
-    try:
-        for _ in range(720):
-            assert app.poll() is None, log.read_text()
-            try:
-                urllib.request.urlopen(f"http://127.0.0.1:{port}/config", timeout=5).close()
-                break
-            except OSError:
-                time.sleep(0.5)
-        client = Client(f"http://127.0.0.1:{port}", verbose=False, analytics_enabled=False)
-        served = client.predict(TEXTS[0], api_name="/predict")
-    finally:
-        app.kill()
-        app.wait()
+    settings = {"GRADIO_ANALYTICS_ENABLED": "False", "PYTHONPATH": "", **space.variables}
+    with serving([python, card.app_file], folder, settings, log := tmp_path / "app.log") as address:
+        served = Client(address, verbose=False, analytics_enabled=False).predict(TEXTS[0], api_name="/predict")
     assert spans_of(served) == spans_of(spancoref.load(tiny_checkpoint).predict(TEXTS[0])) != []
     assert "Downloading someone/english" in log.read_text()

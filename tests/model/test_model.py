@@ -13,6 +13,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from transformers import AutoConfig, AutoModel
 
 from modeling_coref import CorefConfig, CorefModel
+from spancoref.baselines.configuration_pair import PairConfig
+from spancoref.baselines.modeling_pair import PairModel
 from spancoref.model.decoding import Decoder
 from spancoref.model.loss import antecedent_loss
 from spancoref.runtime.acceleration import use_matmul_attention
@@ -152,7 +154,8 @@ def test_loss_and_gradients_are_finite_without_clusters(head_type, text):
         loss = loss_of(model, example(model, text))
     loss.backward()
     assert loss.isfinite()
-    assert all(weight.grad.isfinite().all() for weight in model.parameters() if weight.grad is not None)
+    gradients = [weight.grad for weight in model.parameters() if weight.grad is not None]
+    assert gradients and all(gradient.isfinite().all() for gradient in gradients)
 
 
 def test_partial_annotation_makes_no_unmarked_span_a_negative():
@@ -171,6 +174,7 @@ def test_windows_cover_every_word_once(family, context, bare):
     subwords = cutter.subwords(passage)
     windows = cutter.cut(passage, subwords, 32, context=context)
     assert [word for window in windows for word in range(window.start, window.end)] == list(range(len(passage)))
+    assert family != "roberta" or cutter.unknown_id not in subwords.ids  # bytes can spell anything
     for window in windows:
         assert len(window.ids) <= 32 + context
         assert not {0, 2, 4} & set(window.ids[1:-1])  # special tokens in a text are text
@@ -244,8 +248,8 @@ def test_it_answers_to_the_usual_interface_of_a_model(tmp_path):
     assert model.get_input_embeddings() is model.encoder.embeddings.word_embeddings
 
 
-@pytest.mark.parametrize("head_type", ["reference", "long"])
-def test_predicting_uses_only_operators_that_mps_has(head_type):
+@pytest.mark.parametrize("kind", [*HEADS, "pair"])
+def test_predicting_uses_only_operators_that_mps_has(kind, monkeypatch):
     """PyTorch's own table says which operators have a kernel for MPS, or are made of others."""
     used = set()
 
@@ -254,7 +258,11 @@ def test_predicting_uses_only_operators_that_mps_has(head_type):
             used.add(operator.name().removeprefix("aten::"))
             return operator(*args, **(kwargs or {}))
 
-    model = make_model(head_type=head_type, knows_heads=True, knows_types=True, attn_implementation="eager")
+    if kind == "pair":
+        model = PairModel(PairConfig()).eval()
+        monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # the CPU's own LSTM
+    else:
+        model = make_model(head_type=kind, knows_heads=True, knows_types=True, attn_implementation="eager")
     with Recorder():
         model.predict(LONG)
     table = (Path(torchgen.__file__).parent / "packaged/ATen/native/native_functions.yaml").read_text()

@@ -20,7 +20,7 @@ FILES = [
 
 
 @pytest.fixture
-def refusal(cli, request, tiny_adapter, tmp_path):
+def refusal(cli, request, tiny_adapter, tmp_path, library_log):
     def after(damage, source, name):
         folder = shutil.copytree(request.getfixturevalue(source), tmp_path / "model")
         damage(folder / name)

@@ -90,6 +90,7 @@ def test_the_commit_that_was_loaded_is_known(repo, encoder_folder):
     assert (cached_commit(NAME), cached_commit(str(encoder_folder))) == (repo.branches["main"], None)
 
 
+@pytest.mark.usefixtures("library_log")
 def test_a_cut_encoder_loads_quietly_without_its_upper_layers(tiny_adapter, encoder_folder, tmp_path, capfd):
     whole = Adapter.read(tiny_adapter)
     cut = CorefModel.from_encoder(str(encoder_folder), whole.config, num_hidden_layers=1)

@@ -1,6 +1,7 @@
 import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import onnx
 import pytest
@@ -62,14 +63,20 @@ def test_a_text_does_not_depend_on_its_batch_or_its_thread(tuned):
         return {(mention["start"], mention["end"]): mention["score"] for mention in result["mentions"]}
 
     texts, threads = [" ".join(TEXTS[:9]), "", "The baker left. She was tired.", TEXTS[0]], threading.active_count()
-    cores = torch.get_num_threads()
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(tuned.predict, texts))
     for one, batched in zip(alone, tuned.predict(texts), strict=True):
         assert scores(one) == pytest.approx(scores(batched), abs=1e-4)
     assert threading.active_count() <= threads + 1  # tqdm's monitor
+
+
+def test_predicting_gives_pytorch_its_threads_back(request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    set_precision(model := make_model(), "int8")
+    torch.set_num_threads(2)
+    model.predict(TEXTS[0])
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == cores
+        assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
 
 
 def test_a_tuned_model_can_still_be_copied_saved_and_trained(tmp_path):
@@ -93,3 +100,4 @@ def test_other_encoders_stay_in_pytorch():
 def test_a_copy_reads_special_tokens_as_text():
     cutter, passage = make_model().cutter, split_text("She typed <mask> and [SEP].")
     assert copy.deepcopy(cutter).subwords(passage) == cutter.subwords(passage)
+    assert cutter.unknown_id not in cutter.subwords(passage).ids

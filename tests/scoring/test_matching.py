@@ -64,9 +64,12 @@ def test_the_pairing_is_as_good_as_any(match, seed):
 
 def test_a_long_text_is_paired_in_stretches(monkeypatch):
     monkeypatch.setattr(mention_matching, "_STRETCH", 3)
+    sizes, assign = [], mention_matching._assign
+    monkeypatch.setattr(mention_matching, "_assign", lambda key, *rest: sizes.append(len(key)) or assign(key, *rest))
     key = {(start, start + length): start + 1 for start in range(0, 50, 5) for length in (2, 4)}
     response = {(start + 1, end): head for (start, end), head in key.items()}
     assert pair_mentions(key, response, "head", key, response) == {(start + 1, end): (start, end) for start, end in key}
+    assert sizes == [2] * 10
 
 
 def test_singletons_are_dropped_before_they_can_take_a_partner():
@@ -120,6 +123,19 @@ def test_evaluate_matches_by_head_and_its_output_scores_the_same(suffix, options
     exact, by_head = json.loads(cli(*command)[1]), json.loads(cli(*command, "--match", "head", "--output", output)[1])
     assert (exact["mention_recall"], by_head["mention_recall"]) == (50, 100)
     assert json.loads(cli("score", key, output, "--match", "head", "--json")[1]).items() <= by_head.items()
+
+
+def test_evaluate_and_compare_match_and_drop_singletons_as_score_does(cli, tmp_path):
+    key, output = tmp_path / "key.conll", tmp_path / "out.conll"
+    write_documents([Document("d", WORDS, [[(1, 4), (6, 6)], [(7, 7)]])], key)
+    seen = set()
+    for options in (["--match", match, flag] for match in MATCHES[:2] for flag in ("--singletons", "--no-singletons")):
+        evaluated = json.loads(cli("evaluate", key, "--model", "rules", "--output", output, "--json", *options)[1])
+        scored = json.loads(cli("score", key, output, "--json", *options)[1])
+        compared = json.loads(cli("compare", key, output, key, "--json", *options)[1])
+        assert evaluated["mention_recall"] == scored["mention_recall"] == compared["mention_recall"]["a"]
+        seen.add(scored["mention_recall"])
+    assert len(seen) == 4
 
 
 @st.composite

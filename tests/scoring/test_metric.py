@@ -1,6 +1,7 @@
 import doctest
 import json
 import random
+import sys
 from itertools import combinations
 from pathlib import Path
 
@@ -99,12 +100,14 @@ def test_antecedent_figures():
     )
 
 
-def test_the_evaluate_module_stands_alone(tmp_path):
+def test_the_evaluate_module_stands_alone(tmp_path, monkeypatch):
     import shutil
 
     import evaluate
 
     folder = shutil.copytree(Path(coref_metric.__file__).parent, tmp_path / "coref_metric")
+    for name in [name for name in sys.modules if name.startswith(("coref_metric", "spancoref"))]:
+        monkeypatch.setitem(sys.modules, name, None)
     key, response, links = [[], [[a, b, c]]], [[], [[a, b], [c]]], [[], [(b, a)]]
     scores = evaluate.load(str(folder)).compute(references=key, predictions=response, antecedents=links)
     assert scores == score_corpus(key, response, links)

@@ -1,3 +1,4 @@
+import json
 from itertools import repeat
 
 import numpy as np
@@ -46,6 +47,8 @@ def test_numpy_offsets_and_words():
     assert RULES.predict(TEXTS[0], mentions=np.array(spans)) == RULES.predict(TEXTS[0], mentions=spans)
     assert RULES.predict(TEXTS[:1], mentions=np.array([spans])) == RULES.predict(TEXTS[:1], mentions=[spans])
     assert RULES.predict(sentences=np.array([words])) == [RULES.predict(sentences=words)]
+    result = json.loads(json.dumps(RULES.predict(sentences=words, mentions=np.array([(0, 1), (2, 2)]))))
+    assert [mention["last_word"] for mention in result["mentions"]] == [1, 2]
 
 
 @pytest.mark.parametrize("sentences", [repeat(["word"]), [repeat("word")], [[], [repeat("word")]]])

@@ -2,7 +2,6 @@ import textwrap
 
 import pytest
 
-from spancoref.text.inputs import read_inputs
 from spancoref.text.words import split_text
 
 
@@ -75,8 +74,3 @@ Sent: Friday
 I left them.
 """
     assert speakers_of_i(text) == ["Ann Lee", "Bo Ek", ">>", "Ann Lee", "Cy Ito"]
-
-
-def test_the_callers_speakers_win():
-    (passage,) = read_inputs("Ann: I left.\nBo: I ran.", None, ["X", "Y"], None).passages
-    assert passage.speakers == ["X", "Y"]

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 import torch
 from helpers import DEV, TRAIN, figures, flags
+from hub_server import READ_TOKEN
 from safetensors.torch import load_file
 from tiny import ROOT, TEXTS, example, make_model, save_encoder
 
@@ -108,6 +109,7 @@ def test_resuming_gives_the_weights_of_an_unbroken_run(lora_rank, train, tmp_pat
     train(**options)
     train(output_dir=tmp_path / "resumed", resume_from_checkpoint=tmp_path / "run/checkpoint-1", **options)
     torch.testing.assert_close(weights(tmp_path / "resumed"), weights(tmp_path / "run"))
+    assert not (tmp_path / "resumed/checkpoint-1").exists()  # a new start would end with the same weights
 
 
 def test_training_stops_when_dev_stops_improving(train):
@@ -232,10 +234,12 @@ def test_a_recipe_with_several_corpora(train, tmp_path):
             "singletons": False,
             "train_file": str(DEV),
             "validation_file": str(DEV),
+            "max_eval_samples": 2,
         },
     ]
     (tmp_path / "recipe.json").write_text(json.dumps({"head_type": "long", "corpora": listed}, indent="\t"))
-    scores = train(tmp_path / "recipe.json", train_file=None, validation_file=None)
+    scores = train(tmp_path / "recipe.json", train_file=None, validation_file=None, gold_mentions=True)
+    assert scores["eval_all_conll_f1"] != scores["eval_linked_conll_f1"]
     assert scores["eval_conll_f1"] == pytest.approx((scores["eval_all_conll_f1"] + scores["eval_linked_conll_f1"]) / 2)
     config = spancoref.load(tmp_path / "run").config
     assert (config.schemes, config.schemes_without_singletons) == (["all", "linked"], ["linked"])
@@ -274,6 +278,24 @@ def test_push_to_hub_uploads_a_loadable_model_and_no_corpus_text(train, hub, tmp
     assert {"README.md", "modeling_coref.py", "tokenizer.json"} <= {file.name for file in folder.iterdir()}
     assert not [*folder.glob("checkpoint-*"), *folder.glob("predictions*")]
     assert spancoref.load(folder).config.ffnn_size == 32
+
+
+@pytest.mark.parametrize(("token", "status"), [("", "401"), (READ_TOKEN, "403")])
+def test_the_hub_refuses_an_upload_before_the_training(token, status, train, hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", token)
+    with pytest.raises(InputError, match=f"the Hub answers {status}"):
+        train(push_to_hub=True, hub_model_id="someone/tiny")
+    assert not list(tmp_path.rglob("*.safetensors"))
+
+
+def test_dev_and_test_are_matched_as_asked(train, tmp_path):
+    make_model(head_type="long").save_pretrained(tmp_path / "start")
+    options = {"model_name_or_path": tmp_path / "start", "ffnn_size": None, "train_file": None, "test_file": DEV}
+    with pytest.warns(UserWarning, match="English rule"):
+        scores = train(**options, match="head")
+    model = spancoref.load(tmp_path / "start", precision="fp32")
+    exact, by_head = (evaluate(model, read_documents(DEV), match=m).scores["mention_f1"] for m in ("exact", "head"))
+    assert scores["eval_mention_f1"] == scores["predict_mention_f1"] == by_head > exact
 
 
 @pytest.mark.parametrize("recipe", sorted((ROOT / "recipes").glob("*.yaml")), ids=lambda path: path.name)
