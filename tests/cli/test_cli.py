@@ -52,6 +52,10 @@ def test_output_can_be_trained_on(name, cli, tmp_path):
     assert [d.clusters for d in read_documents(tmp_path / name)] == [[[(0, 1), (6, 6)], [(3, 4)]], []]
 
 
+def test_corefud_output_has_the_models_heads_and_types(cli):
+    assert "Entity=(e1-person-2\n" in cli("resolve", "--text", BAKER, "--format", "conllu")[1]
+
+
 def test_a_bad_record_is_reported_and_the_others_keep_their_order_and_fields(cli, tmp_path):
     lines = [json.dumps({"body": BAKER, "n": 1}), "{oops", json.dumps({"n": 3}), "", json.dumps({"body": "", "n": 5})]
     status, out, err = cli("resolve", save(tmp_path, "a.jsonl", "\n".join(lines)), "--text-field", "body")
