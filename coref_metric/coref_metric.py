@@ -95,5 +95,5 @@ class CorefMetric(evaluate.Metric):
                 if None in values:
                     raise ValueError(f"`{name}` was given for some documents and not for others.")
                 options[name] = values
-        clusters = {side: [document["clusters"] for document in documents] for side, documents in sides.items()}
-        return score_corpus(**clusters, **options)
+        key, response = ([document["clusters"] for document in side] for side in (references, predictions))
+        return score_corpus(key, response, **options)
