@@ -27,6 +27,7 @@ _LONGEST_LIST = 12
 _LONGEST_READ = 40  # words of a mention; what identifies it comes sooner
 _ASIDES = frozenset([",", "(", "[", ":", ";", "--", "—", "–", "...", "…", "|"])
 _UNREAD = frozenset(["*", "_", "]", "uh", "um"])
+_FOCUS = frozenset("only just even also especially particularly mainly mostly maybe perhaps".split())
 _SUBJECTS = frozenset("i he she we they".split())
 _LINKS = PREPOSITIONS | frozenset(
     "including regarding concerning inside outside above below beside per via throughout despite such than".split()
@@ -58,6 +59,8 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
     while parts and parts[0].word in ('"', "'", "(", "-", *_ASIDES):
         if parts.pop(0).word == "'":
             parts = [part for part in parts if part.word != "'"]
+    if len(parts) > 1 and parts[0].word.lower() in _FOCUS and not is_number(parts[1].word.lower()):
+        parts = parts[parts[0].word.islower() or parts[1].word in DETERMINERS :]
     parts = _without_false_start(parts)
     words = [part.word for part in parts]
     if is_pair([word.lower() for word in words[:4]]):
@@ -89,7 +92,17 @@ def is_defined_by_clause(words: Sequence[str]) -> bool:
 
 def head_of(words: Sequence[str]) -> str:
     """The noun that a core is about."""
-    return words[head_index(words[: next(iter(_links(words)), len(words))])]
+    phrase = words[: next(iter(_links(words)), len(words))]
+    if "-" in phrase[1:-1]:  # `sons-in-law` and `passers-by`, but `in-laws`
+        for index in range(1, len(phrase) - 1):
+            if (
+                phrase[index] == "-"
+                and is_plural(phrase[index - 1 : index])
+                and phrase[index + 1] in _LINKS | _PARTICLES
+            ):
+                return phrase[index - 1]
+        phrase = [word for word in phrase if word not in _LINKS] or phrase
+    return phrase[head_index(phrase)]
 
 
 def without_place(parts: Sequence[Part]) -> Sequence[Part]:

@@ -26,11 +26,15 @@ _TAKES_TWO_OBJECTS = frozenset(
 _TAKES_A_VERB = frozenset(
     "help helps helped helping see sees saw seen hear hears heard watch watched keep keeps kept find found left".split()
 )
+_TAKES_A_GERUND = _TAKES_A_VERB | frozenset(
+    "has have had get gets got catch caught leave want wants wanted stop stopped remember imagine notice noticed".split()
+)
 _PAIRS = [{"he", "she"}, {"him", "her"}, {"his", "her"}, {"his", "hers"}, {"himself", "herself"}, {"s", "he"}]
 _SHARES = frozenset(
     "all both each either neither none some any many most several few half much more rest lot lots couple majority "
     "dozens hundreds thousands".split()
 )
+_PERIODS = frozenset("day night week weekend month year morning afternoon evening summer winter season".split())
 _HONOURS = frozenset("majesty highness excellency lordship ladyship holiness eminence".split())
 
 
@@ -53,6 +57,14 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
     return None if word in _EITHER or before in _TAKES_TWO_OBJECTS or is_complement or may_be_verb else True
 
 
+def her_may_be_object(before: str, after: Sequence[str]) -> bool:
+    """Where `her` looks possessive, but a verb may follow: `has her reporting to Bo`."""
+    is_gerund = len(after) > 1 and after[0].endswith("ing") and len(after[0]) > 4
+    return (
+        is_gerund and before in _TAKES_A_GERUND and after[1] in (PREPOSITIONS - {"of"}) | DETERMINERS | PRONOUNS.keys()
+    )
+
+
 def is_pair(words: Sequence[str]) -> bool:
     """`he or she` and `his/her` are one pronoun."""
     return len(words) == 3 and words[1] in ("or", "/") and {words[0], words[2]} in _PAIRS
@@ -73,9 +85,9 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
         is_aside = opener in (",", "(", "-", "--", "—", "–") and not has_verb
         return is_aside or (opener == "the" and is_number(before[-2]))
     if following in ("all", "both") and pronoun in ("it", "them", "us") and next_but_one != "over":
-        return ends_phrase or pronoun != "it" or is_past(next_but_one) or next_but_one.endswith("s")
+        return pronoun != "it" or next_but_one not in _PERIODS
     if following == "own":
-        return previous in ("on", "of") and ends_phrase
+        return previous in ("on", "of", "into", "hold", "holds", "held", "holding") and ends_phrase
     if following in ("best", "utmost"):
         return previous in ("do", "does", "did", "done", "doing", "try", "tries", "tried", "trying") and ends_phrase
     if pronoun in ("we", "us", "you") and (following in ("guys", "two", "people", "lot") or is_number(following)):

@@ -47,6 +47,7 @@ _BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
     "enjoy enjoys that but so if because while although though than how why whether".split()
 )
 _OFFICES = TITLES.keys() | COUNT_NOUNS | ROLES | {"justice", "chancellor", "bishop", "officer", "head", "chief"}
+_HONOURS = frozenset("FRS OBE MBE CBE KBE DBE QC KC MP MD PhD Esq Esq.".split())
 _NAME_PARTICLES = frozenset(
     "the of and for de del della da di du la le los las dos das ter ten zu van von "
     "der den bin ibn al el y - & .".split()
@@ -85,6 +86,10 @@ class Naming:
         first, second = self.words[0].lower(), "".join(self.words[1:2])
         if first.endswith("ing") and (second in DETERMINERS or is_adjective(second)):
             return False  # `telling good jokes`
+        if first in DETERMINERS and len(self.words) == 2:  # `the two`, `the Okonskis`
+            is_count = head.isalpha() and is_number(head) and head != "one"
+            if is_count or (self.head.istitle() and head.endswith(("kis", "nis", "tis", "ssis"))):
+                return True
         return self.is_list or is_amount or is_plural_noun(head)
 
 
@@ -208,6 +213,7 @@ def _is_makeshift(passage: Passage, naming: Naming) -> bool:
 
 
 def _follows_article(passage: Passage, word: int) -> bool:
+    word -= word > 0 and passage.words[word - 1] == '"'
     return word > 0 and passage.words[word - 1].lower() in ("the", "a", "an")
 
 
@@ -237,7 +243,8 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
     is_count = len(parts) == 1 and is_number(last.lower()) and not (last.isdigit() and len(last) == 4)  # but a year
     if is_unspecific or is_empty or is_vague or is_count:
         return None
-    if article == "the":  # `a man and a boy` are `the man and the boy`
+    if article == "the":  # `a man and a boy` are `the man and the boy`, and `two such lakes` are `the two lakes`
+        parts = [part for part in parts if part.word != "such" or part is parts[-1]]
         items = {index + 1 for index, part in enumerate(parts) if part.word in ("and", ",")}
         parts = [p._replace(word="the") if i in items and p.word in ("a", "an") else p for i, p in enumerate(parts)]
     naming = Naming(mention, article, parts)
@@ -266,6 +273,16 @@ def _without_role(parts: list[Part]) -> list[Part]:
     own = list(takewhile(lambda word: word not in PREPOSITIONS, words)) if PREPOSITIONS & set(words) else []
     if len(own) > 1 and all(word[0].isupper() and word != "The" for word in own) and own[-1].lower() not in _OFFICES:
         return parts[: len(own)]
+    if len(words) > 2 and all(word[0].isupper() for word in words):
+        role, last = words[0].lower(), words[-1]
+        if (
+            (role in ROLES or role.endswith("ist") and len(role) > 8)
+            and role not in TITLES
+            and words[1].lower() not in _OFFICES
+        ):
+            return parts[1:]
+        if last in _HONOURS:
+            return parts[:-1]
     start = len(parts)
     while start and (parts[start - 1].word[0].isupper() or parts[start - 1].word in _NAME_PARTICLES - {"the", "of"}):
         start -= 1
@@ -334,13 +351,10 @@ def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) ->
         return False
     if words[1:2] == ["of"] and (words[0] in TITLES or words[0] in ROLES):
         return True
-    ends_phrase = not (following := "".join(passage.words[end + 1 : end + 2])).isalnum() or following in FUNCTION_WORDS
-    if (
-        _follows_article(passage, start)
-        and ends_phrase
-        and following not in ("-", "and", "or")
-        and parts[-1].word.islower()
-    ):
+    following = "".join(passage.words[end + 1 : end + 2])
+    after_name = "".join(passage.words[end + 2 : end + 3]) if following == '"' else following
+    ends_phrase = after_name in ("", ".", ",", ";", "!", "?", ")") or after_name in FUNCTION_WORDS - {"and", "or"}
+    if ends_phrase and _follows_article(passage, start) and (parts[-1].word.islower() or following == '"'):
         return True  # the mention's edge left it out
     if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
         is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))

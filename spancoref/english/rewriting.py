@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..text.inputs import read_inputs
 from ..text.mention import Kind, Mention
 from ..text.passage import CLITIC, Passage, Span
-from .grammar import her_is_possessive, is_pair, is_partitive, takes_only_a_pronoun
+from .grammar import her_is_possessive, her_may_be_object, is_pair, is_partitive, takes_only_a_pronoun
 from .lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS
 from .name_uses import opens_sentence
 from .naming import copula_subject
@@ -23,6 +23,8 @@ Edit = dict[str, Any]  # start, end, original, replacement, and the `source` men
 
 _THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
 _ONLY_OF_SEVERAL = frozenset("all both each themselves ourselves".split())
+_FILLERS = frozenset("a an the just like really only actually also , uh um".split())
+_DO = frozenset("do does did done doing".split())
 _CONTEXT = 5, 24  # words before and after a pronoun that its grammar may depend on
 
 
@@ -146,6 +148,8 @@ class Rewriter:
             return Reason.NAMES_ITSELF
         if self._is_in_compound(pronoun.span) or takes_only_a_pronoun(before, self.lower[last], after):
             return Reason.FIXED_PHRASE
+        if self.lower[last] == "it" and not _DO.isdisjoint(before[-1:]) and _is_action(phrase):
+            return Reason.FIXED_PHRASE
         if possessive is None:
             return Reason.GRAMMAR
         text = phrase.text
@@ -218,6 +222,11 @@ class Rewriter:
         name = phrase.naming.head.lower() if phrase.naming else phrase.text.split()[0].lower()
         if (after[:1] == ["name"] and name in after[:6]) or (after[:1] in (["am"], ["'m"]) and name in after[1:3]):
             return True
+        if after[:1] in (["is"], ["was"], ["'s"], ["are"], ["were"], ["'re"]) and name in after[1:8]:
+            between, rest = after[1 : after.index(name)], after[after.index(name) + 1 :]
+            own = {part.lower() for part in phrase.naming.words} if phrase.naming else set()
+            if all(other in own | _FILLERS for other in between) and not "".join(rest[:1]).strip(".,!?;"):
+                return True  # `it's just a different style`
         span = self.said_of.get(word)
         if span is None or name not in self.lower[span[0] : span[1] + 1]:
             return False
@@ -238,7 +247,9 @@ class Rewriter:
         before, after = self.around(span)
         if after[:1] and after[0] in NEVER_NOUNS and is_plain_verb(after[0].removesuffix("s")) and after[0][-1] == "s":
             return False  # `all that we know of her comes from a will`
-        by_grammar = her_is_possessive(before[-1] if before else "", after)
+        by_grammar = her_is_possessive(previous := "".join(before[-1:]), after)
+        if her_may_be_object(previous, after) or after[:1] in (["£"], ["$"], ["€"]):
+            by_grammar = None
         if by_grammar is None and {span[0], span[0] + 1} & self.phrase_starts:
             return span[0] in self.phrase_starts  # which of `her flowers` and `flowers` is a mention
         return by_grammar
@@ -281,3 +292,8 @@ class Rewriter:
         """Whether the clause begins with the short phrase that ends here."""
         before, _ = self.around((word + 1, word + 1))
         return len(before) <= 2 or before[-2] in (",", ":") or (before[-3] in (",", ":") and before[-2] in DETERMINERS)
+
+
+def _is_action(phrase: Phrase) -> bool:
+    """`do it` can't become `do winking`."""
+    return phrase.text.split()[0].lower().endswith("ing")

@@ -102,6 +102,14 @@ We raised [the money to rebuild it|1] and sent [it|1]. => We raised the money to
 [Her mother|1] died. [The old woman|1] left [her|1] farm. => Her mother died. The old woman left the old woman's farm.
 [Ann|1] died. All we know of [her|1] comes from a will. => Ann died. All we know of Ann comes from a will.
 Al: Ask [the one that rang|1].¶Bo: [He|1] left. => Al: Ask the one that rang.¶Bo: The one that rang left.
+[My in-laws|1] came. [They|1] are staying. => My in-laws came. My in-laws are staying.
+[The sons-in-law|1] came. [They|1] are staying. => The sons-in-law came. The sons-in-law are staying.
+[The two|1] met. [They|1] were shy. => The two met. The two were shy.
+[The Okonskis|1] rang. [They|1] have left. => The Okonskis rang. The Okonskis have left.
+We saw [only the maps|1]. [They|1] are old. => We saw only the maps. The maps are old.
+We mapped [nine such lakes|1] and ranked [them|1]. => We mapped nine such lakes and ranked the nine lakes.
+[Anthropologist Ken Hay|1] lost, and we cheered [him|1]. => Anthropologist Ken Hay lost, and we cheered Ken Hay.
+[Ann|1] won. We paid the tenant [[her|1] £90|2]. => Ann won. We paid the tenant Ann's £90.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -141,6 +149,12 @@ We found [four|1] and tested [them|1].
 So they [lie|1] when [it|1] helps.
 [The tag|1] took on a life of [its|1] own.
 We ban [wikis|1], as [it|1] is risky.
+[Bo|1] can hold [his|1] own.
+[Ann|1] is new. The chart has [her|1] reporting to Bo.
+[Winking|1] is hard, but I can do [it|1].
+We planned [the launch|1] and made [it|1] all happen.
+I want [a new style|1]. [It|1]'s just a new style.
+We saw [a bear and two cubs|1]. [She|1] was huge.
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
