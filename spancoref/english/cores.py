@@ -77,9 +77,13 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
         return []
     if words[end : end + 1] == ["it"] and end > 2 and words[end - 2] == "to":
         end -= 2  # `the money | to rebuild it`
+    elif 1 < end < len(words) and words[end] in _OPENS_CLAUSE - RELATIVES and words[end - 1].endswith("ing"):
+        end -= is_plural(words[end - 2 : end - 1])  # `students | wondering what to do`
     if not is_list:
         end = _shorten(words[:end])
     words = _trim(words[:end])
+    if len(words) == 1 and len(parts) > 2 and words[0].islower() and is_adjective(words[0]):
+        return []  # the noun lies beyond the cut
     if not words or _is_clause(words) or _is_sentence(passage, mention.span) or kind_of(words).is_pronoun:
         return []
     return parts[: len(words)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS, RELATIVES
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, OBJECT_PRONOUNS, PREPOSITIONS, PRONOUNS, RELATIVES
 from .nouns import is_adjective, is_number
 from .phrases import is_plural
 from .verbs import is_adverb, is_ly_adverb, is_past, is_plain_verb
@@ -27,7 +27,10 @@ _TAKES_A_VERB = frozenset(
     "help helps helped helping see sees saw seen hear hears heard watch watched keep keeps kept find found left".split()
 )
 _TAKES_A_GERUND = _TAKES_A_VERB | frozenset(
-    "has have had get gets got catch caught leave want wants wanted stop stopped remember imagine notice noticed".split()
+    "has have had get gets got catch caught leave want wants wanted stop stopped remember imagine".split()
+)
+_TAKES_ALONG = frozenset(
+    "take takes took taken taking bring brings brought bringing carry carries carried carrying".split()
 )
 _PAIRS = [{"he", "she"}, {"him", "her"}, {"his", "her"}, {"his", "hers"}, {"himself", "herself"}, {"s", "he"}]
 _SHARES = frozenset(
@@ -86,6 +89,10 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
         return is_aside or (opener == "the" and is_number(before[-2]))
     if following in ("all", "both") and pronoun in ("it", "them", "us") and next_but_one != "over":
         return pronoun != "it" or next_but_one not in _PERIODS
+    if previous == "with" and pronoun in OBJECT_PRONOUNS and not _TAKES_ALONG.isdisjoint(before):
+        return True  # `Bo took it with Bo` would be two people
+    if pronoun == "it" and following == "," and list(before[-2:]) in (["what", "is"], ["what", "was"], ["what", "'s"]):
+        return True  # the speaker is looking for a word
     if following == "own":
         return previous in ("on", "of", "into", "hold", "holds", "held", "holding") and ends_phrase
     if following in ("best", "utmost"):

@@ -12,7 +12,7 @@ from .cores import LONGEST_CORE, Part, core_parts, head_of, is_defined_by_clause
 from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS, RELATIVES
 from .name_uses import EPITHETS, NameUses, opens_sentence
 from .names import TITLES
-from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_number, is_plural_noun, singular_noun
+from .nouns import COUNT_NOUNS, ORDINALS, ROLES, is_adjective, is_mass_noun, is_number, is_plural_noun, singular_noun
 from .phrases import head_index, is_plural, kind_of
 from .verbs import is_participle, is_plain_verb
 
@@ -47,6 +47,7 @@ _BEFORE_GENERIC = (FUNCTION_WORDS - DETERMINERS) | frozenset(
     "enjoy enjoys that but so if because while although though than how why whether".split()
 )
 _OFFICES = TITLES.keys() | COUNT_NOUNS | ROLES | {"justice", "chancellor", "bishop", "officer", "head", "chief"}
+_PLACES = frozenset("on outside behind beside near".split())
 _HONOURS = frozenset("FRS OBE MBE CBE KBE DBE QC KC MP MD PhD Esq Esq.".split())
 _NAME_PARTICLES = frozenset(
     "the of and for de del della da di du la le los las dos das ter ten zu van von "
@@ -310,7 +311,8 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
     """`a plumber` is `the plumber` the next time, and `about sixty drivers` are `the drivers`."""
     lower = [part.word.lower() for part in parts]
     first = lower[0]
-    if len(parts) == 1 or (parts[0].word[0].isupper() and parts[1].word[0].isupper() and first not in ("a", "an")):
+    is_counted = first in ("a", "an") or (first in _SHARES and len(parts) == 2 and is_plural(lower))  # `Many Poles`
+    if len(parts) == 1 or (parts[0].word[0].isupper() and parts[1].word[0].isupper() and not is_counted):
         is_bare = parts[0].word.islower() and (is_person or first in COUNT_NOUNS) and not is_plural(lower)
         return "the" * (is_bare and first not in ("mom", "mum", "dad", "home")), parts
     if "of" in lower[1:4]:
@@ -328,6 +330,8 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
     rough = next((index for index, word in enumerate(lower) if word not in _ROUGHLY), 0)
     if rough and is_number(lower[rough]):
         return "the", parts[next((i for i in range(rough, len(lower)) if not is_number(lower[i])), len(lower)) :]
+    if lower[:3] in (["a", "great", "many"], ["a", "good", "many"]):
+        return "the", parts[3:]
     if lower[:2] == ["a", "few"] or first in _SHARES:
         return "those" if first in ("many", "most", "few") else "the", parts[1 + (first == "a") :]
     if first == "one" and is_participle(lower[1]) and lower[2:3] and lower[2] in PREPOSITIONS | {"up"}:
@@ -356,6 +360,11 @@ def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) ->
     ends_phrase = after_name in ("", ".", ",", ";", "!", "?", ")") or after_name in FUNCTION_WORDS - {"and", "or"}
     if ends_phrase and _follows_article(passage, start) and (parts[-1].word.islower() or following == '"'):
         return True  # the mention's edge left it out
+    place = next((index for index, word in enumerate(words[:-1]) if word in _PLACES), 0)
+    if 0 < place < 3 and not is_plural(words[:place]) and not is_mass_noun(words[place - 1]):
+        is_common = parts[place - 1].word.islower() or (place == 1 and opens_sentence(passage, start))
+        if is_common and not words[0].endswith("ing") and not is_number(words[0]) and words[0] not in _UNSPECIFIC:
+            return True  # `printer on the third floor`
     if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
         is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))
         return is_role or (len(words) > 1 and words[0] in ORDINALS and parts[1].word.islower())

@@ -11,7 +11,9 @@ ROLES = frozenset(
     "agent client caller user assistant interviewer interviewee moderator chair editor adviser advisor secretary "
     "treasurer witness operator narrator reporter speaker presenter instructor seller buyer tenant landlord customer "
     "patient member guest host student teacher doctor nurse manager director engineer driver officer applicant "
-    "couple family coach candidate employee resident visitor passenger".split()
+    "couple family coach candidate employee resident visitor passenger courier plumber technician supervisor colleague "
+    "neighbour neighbor mechanic paramedic surgeon consultant coroner claimant defendant plaintiff cardholder "
+    "contractor supplier vendor inspector carer owner electrician cleaner pupil".split()
 )
 ORDINALS = frozenset("first second third fourth fifth sixth seventh eighth ninth tenth".split())
 

@@ -25,7 +25,7 @@ _THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
 _ONLY_OF_SEVERAL = frozenset("all both each themselves ourselves".split())
 _FILLERS = frozenset("a an the just like really only actually also , uh um".split())
 _DO = frozenset("do does did done doing".split())
-_CONTEXT = 5, 24  # words before and after a pronoun that its grammar may depend on
+_CONTEXT = 7, 24  # words before and after a pronoun that its grammar may depend on
 
 
 def rewrite_text(text: str, clusters: Iterable[Any], all_pronouns: bool = False) -> str:

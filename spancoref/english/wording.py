@@ -88,6 +88,9 @@ class Wording:
         namings = entity.namings if entity else []
         if kind == Kind.FIRST_SINGULAR and word is not None and (label := self._speaker(word, namings)):
             return self._in_case(label, kind, possessive)
+        if kind == Kind.PLURAL and namings and not (namings[0].is_proper or namings[0].is_plural):
+            # `the students` rather than `the sample`
+            namings = sorted(namings, key=lambda n: n.is_list or not (n.is_plural and n.words[0].lower() == "the"))
         reason = dependent = None
         for naming in namings:
             phrase = self._spell(naming, word, kind, possessive, inside)

@@ -80,7 +80,7 @@ We met [President of Peru|1]. [He|1] smiled. => We met President of Peru. The Pr
 [Customer|1] rang and we told [her|1] to wait. => Customer rang and we told the customer to wait.
 Ask [the one who rang|1]. [He|1] knows. => Ask the one who rang. The one who rang knows.
 [Ann|1] came. We gave [her|1] [flowers|2]. => Ann came. We gave Ann flowers.
-[Ann|1] takes a book with [her|1] everywhere. => Ann takes a book with Ann everywhere.
+[Ann|1] is lost. We looked for [her|1] everywhere. => Ann is lost. We looked for Ann everywhere.
 "[[My|2] sister|1] left," said [Bo|2]. [She|1] was late. => "My sister left," said Bo. Bo's sister was late.
 "[This car|1] is mine," said Bo. [It|1] was red. => "This car is mine," said Bo. The car was red.
 We met [Aunt Emily|1]. [She|1] waved. => We met Aunt Emily. Aunt Emily waved.
@@ -110,6 +110,9 @@ We saw [only the maps|1]. [They|1] are old. => We saw only the maps. The maps ar
 We mapped [nine such lakes|1] and ranked [them|1]. => We mapped nine such lakes and ranked the nine lakes.
 [Anthropologist Ken Hay|1] lost, and we cheered [him|1]. => Anthropologist Ken Hay lost, and we cheered Ken Hay.
 [Ann|1] won. We paid the tenant [[her|1] £90|2]. => Ann won. We paid the tenant Ann's £90.
+[The sample|1] is small. [The pupils|1] got [their|1] marks. => The sample is small. The pupils got the pupils' marks.
+[A great many people|1] lost [their|1] homes. => A great many people lost the people's homes.
+note: [printer on 3|1] jams. Fix [it|1]. => note: printer on 3 jams. Fix the printer on 3.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -155,6 +158,8 @@ We ban [wikis|1], as [it|1] is risky.
 We planned [the launch|1] and made [it|1] all happen.
 I want [a new style|1]. [It|1]'s just a new style.
 We saw [a bear and two cubs|1]. [She|1] was huge.
+[Bo|1] left and took the dog with [him|1].
+He wrote, what is [it|1], [Invictus|1].
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
