@@ -17,10 +17,10 @@ from .lexicon import (
     PRONOUNS,
     RELATIVES,
 )
-from .nouns import is_adjective, is_number
+from .nouns import PERSON_NOUNS, is_adjective, is_number
 from .phrases import head_index, is_plural, kind_of
-from .verbs import is_adverb, is_participle, is_past, is_plain_verb
-from .word_lists import SPEECH_VERBS
+from .verbs import is_adverb, is_gerund, is_participle, is_past, is_plain_verb
+from .word_lists import NEVER_NOUNS, SPEECH_VERBS
 
 LONGEST_CORE = 7  # words
 _LONGEST_LIST = 12
@@ -77,13 +77,11 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
         return []
     if words[end : end + 1] == ["it"] and end > 2 and words[end - 2] == "to":
         end -= 2  # `the money | to rebuild it`
-    elif 1 < end < len(words) and words[end] in _OPENS_CLAUSE - RELATIVES and words[end - 1].endswith("ing"):
-        end -= is_plural(words[end - 2 : end - 1])  # `students | wondering what to do`
     if not is_list:
         end = _shorten(words[:end])
     words = _trim(words[:end])
-    if len(words) == 1 and len(parts) > 2 and words[0].islower() and is_adjective(words[0]):
-        return []  # the noun lies beyond the cut
+    if words and len(parts) > len(words) + 1 and _is_stump(words, parts[len(words)].word):
+        return []
     if not words or _is_clause(words) or _is_sentence(passage, mention.span) or kind_of(words).is_pronoun:
         return []
     return parts[: len(words)]
@@ -269,6 +267,15 @@ def _trim(words: list[str]) -> list[str]:
     return words if words and words.count('"') % 2 == 0 and any(map(str.isalnum, "".join(words))) else []
 
 
+def _is_stump(words: Sequence[str], following: str) -> bool:
+    """Whether a cut before `following` left no noun phrase: `open | , fresh wines`, `Bo saying | , go`, `tell | if`."""
+    last = words[-1]
+    if len(words) == 1:
+        return last.islower() and (is_adjective(last) or following in _OPENS_CLAUSE - RELATIVES or last in NEVER_NOUNS)
+    is_subject = words[-2].lower() in PERSON_NOUNS or is_plural(words[-2:-1]) or words[-2].istitle()
+    return last.endswith("ing") and last.islower() and (last in NEVER_NOUNS or (is_subject and is_gerund(last)))
+
+
 def _has_auxiliary(words: Sequence[str]) -> bool:
     for previous, word in zip(["", *words], words, strict=False):
         is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
@@ -309,6 +316,8 @@ def _is_clause(words: Sequence[str]) -> bool:
             and not (previous == words[0] and first.endswith("ing"))
         ):
             return True
+    if first in DETERMINERS and len(words) > 3 and words[1].endswith("ing") and words[2] in DETERMINERS:
+        return True  # `the building a house`
     follows_noun = len(words) == 1 or not (words[-2].lower() in FUNCTION_WORDS or is_adjective(words[-2]))
     return last.islower() and follows_noun and (is_past(last) or last in SPEECH_VERBS or last in ("thinks", "knows"))
 

@@ -93,6 +93,10 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
         return True  # `Bo took it with Bo` would be two people
     if pronoun == "it" and following == "," and list(before[-2:]) in (["what", "is"], ["what", "was"], ["what", "'s"]):
         return True  # the speaker is looking for a word
+    if pronoun == "it" and list(before[-2:]) == ["that", "'s"]:
+        return True
+    if previous in ("here", "there") and following in ("is", "are") and not next_but_one[:1].isalnum():
+        return True  # `here it is`
     if following == "own":
         return previous in ("on", "of", "into", "hold", "holds", "held", "holding") and ends_phrase
     if following in ("best", "utmost"):

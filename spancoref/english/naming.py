@@ -26,9 +26,12 @@ _PRESENTERS = frozenset("there here this that these those where what who how why
 # A phrase that starts with one of these picks out nobody in particular, or is a clause.
 _UNSPECIFIC = (RELATIVES - {"that"} | PREPOSITIONS) | frozenset(
     "every each no any either neither nobody none nothing anybody anyone anything everybody everyone everything "
-    "somebody someone something whoever whatever what how why if whether there here not".split()
+    "somebody someone something whoever whatever what how why if whether there here not "
+    "due despite according because although while unless".split()
 )
-_NAMES_NOTHING = DETERMINERS | frozenset("em one ones other others many most few several some much more lot".split())
+_NAMES_NOTHING = DETERMINERS | frozenset(
+    "em one ones other others many most few several some much more lot only".split()
+)
 _STAND_INS = frozenset(["Pt", "PT"])  # for the patient, in a clinician's notes
 _VAGUE_NOUNS = frozenset("thing things stuff".split())
 # These give a role in an argument: `the problem is the app`.
@@ -330,8 +333,8 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
     rough = next((index for index, word in enumerate(lower) if word not in _ROUGHLY), 0)
     if rough and is_number(lower[rough]):
         return "the", parts[next((i for i in range(rough, len(lower)) if not is_number(lower[i])), len(lower)) :]
-    if lower[:3] in (["a", "great", "many"], ["a", "good", "many"]):
-        return "the", parts[3:]
+    if "many" in lower[1:3] and lower[: lower.index("many")] in (["a", "great"], ["a", "good"], ["so"], ["too"]):
+        return "the", parts[lower.index("many") + 1 :]
     if lower[:2] == ["a", "few"] or first in _SHARES:
         return "those" if first in ("many", "most", "few") else "the", parts[1 + (first == "a") :]
     if first == "one" and is_participle(lower[1]) and lower[2:3] and lower[2] in PREPOSITIONS | {"up"}:
@@ -363,7 +366,12 @@ def _lacks_article(passage: Passage, mention: Mention, parts: Sequence[Part]) ->
     place = next((index for index, word in enumerate(words[:-1]) if word in _PLACES), 0)
     if 0 < place < 3 and not is_plural(words[:place]) and not is_mass_noun(words[place - 1]):
         is_common = parts[place - 1].word.islower() or (place == 1 and opens_sentence(passage, start))
-        if is_common and not words[0].endswith("ing") and not is_number(words[0]) and words[0] not in _UNSPECIFIC:
+        if (
+            is_common
+            and not words[place - 1].endswith("ing")
+            and not is_number(words[0])
+            and words[0] not in _UNSPECIFIC
+        ):
             return True  # `printer on the third floor`
     if start == passage.sentence_starts[passage.sentence_of[start]] and passage.speaker_of(start) != parts[0].word:
         is_role = len(words) == 1 and (words[0] in ROLES or (len(words[0]) > 8 and words[0].endswith("ist")))
@@ -405,5 +413,7 @@ def _without_adjectives(naming: Naming) -> Naming | None:
     owner = max((i + 1 for i in range(end) if words[i] in POSSESSIVE_MARKS), default=0)
     kept = owner or int(words[0].lower() in DETERMINERS and not naming.article)
     if words[end - 1][0].isupper() or end - 1 < kept or words[end - 2] == "-" or not words[end - 1].isalpha():
+        return None
+    if words[end - 1] in _NAMES_NOTHING:
         return None
     return Naming(naming.mention, naming.article or "the" * (not kept), [*naming.parts[:kept], naming.parts[end - 1]])

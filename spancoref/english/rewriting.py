@@ -11,7 +11,7 @@ from ..text.inputs import read_inputs
 from ..text.mention import Kind, Mention
 from ..text.passage import CLITIC, Passage, Span
 from .grammar import her_is_possessive, her_may_be_object, is_pair, is_partitive, takes_only_a_pronoun
-from .lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS
+from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS
 from .name_uses import opens_sentence
 from .naming import copula_subject
 from .phrases import describe, kind_of
@@ -23,7 +23,7 @@ Edit = dict[str, Any]  # start, end, original, replacement, and the `source` men
 
 _THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
 _ONLY_OF_SEVERAL = frozenset("all both each themselves ourselves".split())
-_FILLERS = frozenset("a an the just like really only actually also , uh um".split())
+_FILLERS = frozenset("a an the just like really only actually also worth , uh um".split())
 _DO = frozenset("do does did done doing".split())
 _CONTEXT = 7, 24  # words before and after a pronoun that its grammar may depend on
 
@@ -223,10 +223,11 @@ class Rewriter:
         if (after[:1] == ["name"] and name in after[:6]) or (after[:1] in (["am"], ["'m"]) and name in after[1:3]):
             return True
         if after[:1] in (["is"], ["was"], ["'s"], ["are"], ["were"], ["'re"]) and name in after[1:8]:
-            between, rest = after[1 : after.index(name)], after[after.index(name) + 1 :]
             own = {part.lower() for part in phrase.naming.words} if phrase.naming else set()
-            if all(other in own | _FILLERS for other in between) and not "".join(rest[:1]).strip(".,!?;"):
-                return True  # `it's just a different style`
+            if _FILLERS.union(own).issuperset(after[1 : after.index(name)]):
+                following = "".join(after[after.index(name) + 1 :][:1])
+                if not following.isalpha() or following in FUNCTION_WORDS - {"of"}:
+                    return following not in POSSESSIVE_MARKS  # `it's just a different style`
         span = self.said_of.get(word)
         if span is None or name not in self.lower[span[0] : span[1] + 1]:
             return False

@@ -42,6 +42,10 @@ _LY_NOT_ADVERBS = frozenset(
     "family belly ally reply lily supply assembly only early lovely daily elderly lonely apply rely fly imply comply "
     "rally monopoly anomaly butterfly dragonfly jelly holly folly bully gully tally dolly telly homily".split()
 )
+_ING_NOUNS = frozenset(
+    "building meeting painting drawing wedding morning evening ceiling training hearing setting opening ending "
+    "recording funding spending shopping clothing housing string spring offering listing rating warning".split()
+)
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _NO_PLAIN_FORM = frozenset("gotta wanna gonna dunno better ought dont cant wont didnt havent and or um uh".split())
@@ -57,6 +61,11 @@ def is_past(word: str) -> bool:
 
 def is_participle(word: str) -> bool:
     return word in _PARTICIPLES or _ends_in_ed(word)
+
+
+def is_gerund(word: str) -> bool:
+    stem = word.removesuffix("ing")
+    return stem != word and word not in _ING_NOUNS and len(stem) > 2
 
 
 def is_plain_verb(word: str) -> bool:

@@ -113,6 +113,7 @@ We mapped [nine such lakes|1] and ranked [them|1]. => We mapped nine such lakes 
 [The sample|1] is small. [The pupils|1] got [their|1] marks. => The sample is small. The pupils got the pupils' marks.
 [A great many people|1] lost [their|1] homes. => A great many people lost the people's homes.
 note: [printer on 3|1] jams. Fix [it|1]. => note: printer on 3 jams. Fix the printer on 3.
+We had [so many claims|1] that we lost [them|1]. => We had so many claims that we lost the claims.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -160,6 +161,12 @@ I want [a new style|1]. [It|1]'s just a new style.
 We saw [a bear and two cubs|1]. [She|1] was huge.
 [Bo|1] left and took the dog with [him|1].
 He wrote, what is [it|1], [Invictus|1].
+You hear [your dad saying, go to bed|1], and you hate [it|1].
+I can [tell whether they will pay|1], and I enjoy [it|1].
+It comes to [ten percent|1]. That's [it|1].
+We want [the road|1]. Here [it|1] is.
+She may refuse, but [it|1] is worth [asking|1].
+[It|1] is [light|1] that bends.
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
