@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ..text.mention import Kind, Mention
 from ..text.passage import Passage, Span
@@ -194,9 +194,9 @@ def copula_subject(passage: Passage, span: Span) -> int | None:
 
 
 def is_predicate(passage: Passage, span: Span) -> bool:
-    """`This is my brother` and `there is a cat` present something, and are none."""
+    """`This is my brother`, `there is a cat` and `the cause was a leak` present something, and are none."""
     subject = copula_subject(passage, span)
-    return subject is not None and passage.words[subject].lower() not in _PRESENTERS
+    return subject is not None and passage.words[subject].lower() not in _PRESENTERS | _SHELL_NOUNS
 
 
 def _is_definite(naming: Naming) -> bool:
@@ -229,8 +229,13 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
         return None
     if is_defined_by_clause([part.word for part in parts]):
         return Naming(mention, "", parts)
+    if may_be_list and _is_first_of_list(passage, mention, parts):
+        return None
     if is_person:
         parts = _without_role(parts)
+    elif _is_label(passage, parts):
+        parts = [parts[0]._replace(word=parts[0].word.lower())]
+        return Naming(mention, "" if is_mass_noun(parts[0].word) else "the", parts)
     elif _ends_in_own_mark(passage, mention, parts[-1]):
         parts.append(Part("'s", (mention.span[1], mention.span[1])))
     article, parts = _refer_back(parts, is_person)
@@ -244,7 +249,9 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
     is_empty = last.lower() in _NAMES_NOTHING or (last.lower() in PRONOUNS and not last.isupper())
     is_cut = parts[-1].span[1] < mention.span[1] - 1
     is_vague = last.lower() in _VAGUE_NOUNS and (len(parts) + bool(article) < 3 or is_cut)
-    is_count = len(parts) == 1 and is_number(last.lower()) and not (last.isdigit() and len(last) == 4)  # but a year
+    is_year = last.isdigit() and len(last) == 4
+    is_count = all(is_number(part.word.lower()) or part.word == "and" for part in parts) and not is_year
+    is_count = is_count and (len(parts) == 1 or parts[0].word in ("hundred", "thousand"))
     if is_unspecific or is_empty or is_vague or is_count:
         return None
     if article == "the":  # `a man and a boy` are `the man and the boy`, and `two such lakes` are `the two lakes`
@@ -255,6 +262,22 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
     if len(parts) == 1 and last.islower() and last.endswith("ing") and passage.words[parts[0].span[0] - 1] in _COPULAS:
         return None  # a verb
     return _without_adjectives(naming)
+
+
+def _is_first_of_list(passage: Passage, mention: Mention, parts: Sequence[Part]) -> bool:
+    """Whether a list of names was too long to keep. Its first alone would be somebody else."""
+    rest = passage.words[parts[-1].span[1] + 1 : mention.span[1] + 1]
+    items = [item for mark, item in pairwise(rest) if mark == ","]
+    return rest[:1] == [","] and len(items) > 2 and all(item[0].isupper() for item in items[:3])
+
+
+def _is_label(passage: Passage, parts: Sequence[Part]) -> bool:
+    """`BATTERY:` heads a paragraph. Initials are shorter."""
+    word, index = parts[0].word, parts[0].span[0]
+    is_word = word.isalpha() and word.isupper() and len(word) > 6 and not passage.speaker_of(index)
+    return (
+        len(parts) == 1 and is_word and passage.words[index + 1 : index + 2] == [":"] and opens_sentence(passage, index)
+    )
 
 
 def _complete_title(passage: Passage, title: Part) -> list[Part]:

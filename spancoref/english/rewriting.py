@@ -1,5 +1,6 @@
 """Replace pronouns by the names of their clusters, and leave every other character as it was."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -156,10 +157,9 @@ class Rewriter:
         if is_partitive(before) and not possessive and kind != Kind.NEUTER:
             if not phrase.is_plural or phrase.naming is None or phrase.naming.is_list:
                 return Reason.FIXED_PHRASE
-            is_definite = text.split()[0].lower() in DETERMINERS - {"all", "both"} or self.wording.apostrophe in text
-            text = (
-                text if is_definite else "the " + text.removeprefix("all ").removeprefix("both ").removeprefix("the ")
-            )
+            text = re.sub(r"(?i)^(?:all|both) (?:of )?", "", text)
+            is_definite = text.split()[0].lower() in DETERMINERS or self.wording.apostrophe in text
+            text = text if is_definite else "the " + text
         change = self._with_verb(pronoun.span, phrase.is_plural)
         return Reason.VERB if change is None else self.edit((first, change[0]), phrase, text + change[1])
 
@@ -226,7 +226,7 @@ class Rewriter:
             own = {part.lower() for part in phrase.naming.words} if phrase.naming else set()
             if _FILLERS.union(own).issuperset(after[1 : after.index(name)]):
                 following = "".join(after[after.index(name) + 1 :][:1])
-                if not following.isalpha() or following in FUNCTION_WORDS - {"of"}:
+                if not following.isalpha() or following in FUNCTION_WORDS:
                     return following not in POSSESSIVE_MARKS  # `it's just a different style`
         span = self.said_of.get(word)
         if span is None or name not in self.lower[span[0] : span[1] + 1]:

@@ -114,6 +114,9 @@ We mapped [nine such lakes|1] and ranked [them|1]. => We mapped nine such lakes 
 [A great many people|1] lost [their|1] homes. => A great many people lost the people's homes.
 note: [printer on 3|1] jams. Fix [it|1]. => note: printer on 3 jams. Fix the printer on 3.
 We had [so many claims|1] that we lost [them|1]. => We had so many claims that we lost the claims.
+We had [all of the pies|1] and ate most of [them|1]. => We had all of the pies and ate most of the pies.
+[The cause|1] was [an old key|1]. [It|1] had expired. => The cause was an old key. The old key had expired.
+[BATTERY|1]: I never charge [it|1]. => BATTERY: I never charge the battery.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -167,6 +170,8 @@ It comes to [ten percent|1]. That's [it|1].
 We want [the road|1]. Here [it|1] is.
 She may refuse, but [it|1] is worth [asking|1].
 [It|1] is [light|1] that bends.
+[Al Hay, Leeds Council, Bo Ek, York Council, Cy Ito and the Port of Hull|1] lost [their|1] case.
+We met on [the fifth|1]. [It|1] was the fifth of May.
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
