@@ -73,7 +73,7 @@ def core_parts(passage: Passage, mention: Mention, may_be_list: bool = True) -> 
     end = _find_modifying_verb(words[:end])
     if words and words[0].lower() == "that" and (AUXILIARIES & set(words[:end]) or DETERMINERS & set(words[1:2])):
         return []  # `that the plan would fail`
-    if _has_auxiliary(words[:end]) or _is_verb_phrase(passage, mention.span[0], words, end):
+    if _has_infinitive(words) or _has_auxiliary(words[:end]) or _is_verb_phrase(passage, mention.span[0], words, end):
         return []
     if words[end : end + 1] == ["it"] and end > 2 and words[end - 2] == "to":
         end -= 2  # `the money | to rebuild it`
@@ -276,10 +276,19 @@ def _is_stump(words: Sequence[str], following: str) -> bool:
     return last.endswith("ing") and last.islower() and (last in NEVER_NOUNS or (is_subject and is_gerund(last)))
 
 
+def _has_infinitive(words: Sequence[str]) -> bool:
+    """`Peru to raise its taxes` is an event, and not Peru."""
+    subject = words[: words.index("to")] if "to" in words[:-2] else []
+    verb = words[len(subject) + 1] if subject else ""
+    is_name = all(word.istitle() and word.lower() not in DETERMINERS for word in subject)
+    return is_name and verb.islower() and verb not in DETERMINERS and not DETERMINERS.isdisjoint(words[len(subject) :])
+
+
 def _has_auxiliary(words: Sequence[str]) -> bool:
     for previous, word in zip(["", *words], words, strict=False):
         is_noun = previous.lower() in DETERMINERS - {"that", "this"} or previous in POSSESSIVE_MARKS  # `the will`
-        if word == "n't" or (word in AUXILIARIES and not is_noun):
+        is_contracted = word == "'s" and previous.lower() in ("that", "it", "there", "what", "he", "she")
+        if word == "n't" or is_contracted or (word in AUXILIARIES and not is_noun):
             return True
     return len(words) == 1 and words[0].istitle() and words[0].lower() in AUXILIARIES - MODALS  # `Is | that right`
 

@@ -72,7 +72,8 @@ def _is_singular_in_s(word: str) -> bool:
 
 
 def is_plural_noun(word: str) -> bool:
-    return word in _PLURALS_IN_DISGUISE or (is_plural([word]) and not _is_singular_in_s(word))
+    is_compound = word.endswith(("people", "children", "women", "folk", "rmen", "dmen", "tmen", "kmen", "lmen"))
+    return is_compound or word in _PLURALS_IN_DISGUISE or (is_plural([word]) and not _is_singular_in_s(word))
 
 
 def singular_noun(plural: str) -> str | None:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from ..text.inputs import read_inputs
@@ -222,6 +222,8 @@ class Rewriter:
         name = phrase.naming.head.lower() if phrase.naming else phrase.text.split()[0].lower()
         if (after[:1] == ["name"] and name in after[:6]) or (after[:1] in (["am"], ["'m"]) and name in after[1:3]):
             return True
+        if after[:2] == ["would", "be"] and (name, "if") in pairwise(after[:7]):
+            return True  # `it would be a great pity if`
         if after[:1] in (["is"], ["was"], ["'s"], ["are"], ["were"], ["'re"]) and name in after[1:8]:
             own = {part.lower() for part in phrase.naming.words} if phrase.naming else set()
             if _FILLERS.union(own).issuperset(after[1 : after.index(name)]):

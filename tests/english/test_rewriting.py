@@ -117,6 +117,7 @@ We had [so many claims|1] that we lost [them|1]. => We had so many claims that w
 We had [all of the pies|1] and ate most of [them|1]. => We had all of the pies and ate most of the pies.
 [The cause|1] was [an old key|1]. [It|1] had expired. => The cause was an old key. The old key had expired.
 [BATTERY|1]: I never charge [it|1]. => BATTERY: I never charge the battery.
+[The salespeople|1] rang. [They|1] are late. => The salespeople rang. The salespeople are late.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
@@ -172,6 +173,9 @@ She may refuse, but [it|1] is worth [asking|1].
 [It|1] is [light|1] that bends.
 [Al Hay, Leeds Council, Bo Ek, York Council, Cy Ito and the Port of Hull|1] lost [their|1] case.
 We met on [the fifth|1]. [It|1] was the fifth of May.
+That led [Peru to raise its taxes|1], and [it|1] goes on.
+I eat toast and [that's quite normal|1], [it|1] seems.
+[It|1] would be [a great pity|1] if we lost.
 [A firm|1] rang. [They|1] are late and want more time.
 > [My key|1] is lost.¶¶[It|1] is here.
 [Sam|1] ([he|1]/[him|1]) wrote docs/[his|1]/notes.md and <a id="[his|1]">.
