@@ -34,7 +34,9 @@ _LINKS = PREPOSITIONS | frozenset(
 )
 _OPENS_CLAUSE = RELATIVES | frozenset("because if whether while although unless why how what".split())
 _PARTICLES = frozenset("out up down off back over right here there today yesterday tonight".split())
-_LEAD_ON = frozenset("responsible available necessary able due coming going living working".split())  # to a preposition
+_LEAD_ON = frozenset(  # to a preposition
+    "responsible available necessary able due coming going living working belonging relating leading waiting".split()
+)
 _REFLEXIVES = frozenset(word for word in PRONOUNS if word.endswith(("self", "selves")))
 # Nouns that say nothing without their `of`.
 _NEED_COMPLEMENT = frozenset(

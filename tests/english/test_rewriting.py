@@ -118,6 +118,7 @@ We had [all of the pies|1] and ate most of [them|1]. => We had all of the pies a
 [The cause|1] was [an old key|1]. [It|1] had expired. => The cause was an old key. The old key had expired.
 [BATTERY|1]: I never charge [it|1]. => BATTERY: I never charge the battery.
 [The salespeople|1] rang. [They|1] are late. => The salespeople rang. The salespeople are late.
+[A goat belonging to Bo|1] left [its|1] pen. => A goat belonging to Bo left the goat's pen.
 [Docker|1] is a tool. Run [it|1] with `docker run -[it|1] ubuntu`. => Docker is a tool. Run Docker with `docker run -it ubuntu`.
 Call [`parse`|1] first. [It|1] is fast. => Call `parse` first. `parse` is fast.
 Use [the **new** pump|1]. [It|1] is quiet. => Use the **new** pump. The new pump is quiet.
