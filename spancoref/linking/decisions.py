@@ -12,20 +12,27 @@ PRIOR = "prior"  # the feature that holds the head's own opinion, as a logarithm
 _COUNTS = (1, 2, 3, 5, 10)
 _SHARES = (0.02, 0.1, 0.25, 0.5, 0.75, 0.95)
 
-# For a model that has learned none. It names no speakers, and its confidence is the weakest link.
+# For a model that has learned none, chosen on dev. It names no speakers, and its confidence is the weakest link.
 DEFAULT_WEIGHTS: Weights = {
     "alias": {
-        **dict.fromkeys(["longer", "first name"], 2.0),
-        **dict.fromkeys(["miss surname", "mr surname", "surname", "title added"], 1.0),
-        **dict.fromkeys(
-            ["mrs surname", "nickname", "overlap", "other first name", "has a more frequent namesake"], -1.5
-        ),
+        **dict.fromkeys(["miss surname", "mr surname", "title added"], 1.0),
+        **dict.fromkeys(["longer", "first name", "surname"], 0.5),
+        **dict.fromkeys(["longer, people False", "first name, people False"], -1.5),
+        **dict.fromkeys(["mrs surname", "nickname", "overlap", "other first name"], -1.5),
+        "has a more frequent namesake": -1.5,
         **dict.fromkeys(["unrelated", "has another first name", "has another title, in a family True"], -4.0),
         **dict.fromkeys(["same gender False, alike", "same gender False, unrelated"], -5.0),
-        **{"near pointers, alike": 4.0, "far pointers, alike": 3.0},
+        **{"near pointers, alike": 6.0, "far pointers, alike": 3.0},
         **{"near pointers, unrelated": 8.0, "far pointers, unrelated": 4.0},
     },
-    "entity": {"other name unrelated": -2.0} | {f"home {count}": 1.0 + count for count in range(1, 6)},
+    "entity": {
+        **{f"home {count}": 1.0 + count for count in range(1, 6)},
+        **dict.fromkeys(["other name unrelated", "own subject", "gender of its name False"], -1.0),
+        **{f"{kind} class 0 against {n}, most False": -1.0 for kind in ("masculine", "feminine") for n in (1, 2)},
+        **{"away from home": 0.8, "bare name inside": 1.0, "noun inside": 0.5},
+        **{"first_singular speaker has its name": 1.0, "first_singular speaker same": 0.5},
+        **{"second speaker has its name": -1.0, "second speaker same": -0.5, "second speaker other": 1.0},
+    },
 }
 
 

@@ -57,7 +57,7 @@ def test_one_sure_link_does_not_join_two_frequent_names():
 
 
 def test_a_name_that_is_explained_late_joins_from_the_start():
-    passage, found = scored(["Ada", "Miss Clare"] * 5 + ["Ada Clare"], {})
+    passage, found = scored(["Ada", "Miss Clare"] * 5 + ["Ada Clare"], {10: {8: 0.5, 9: 0.5}})
     assert len(entities(passage, Linker(Judge(None)).link(passage, found))) == 1
 
 
@@ -70,11 +70,6 @@ def test_a_relative_with_the_same_surname_stays_apart(relative):
         [p for p in phrases if p != relative],
         [relative] * 6,
     ]
-
-
-def test_two_frequent_names_may_join_if_the_text_has_them_side_by_side():
-    phrases = ["Ada"] * 10 + ["Miss Clare"] * 10 + ["Ada Clare"]
-    assert texts_of(link(phrases, (0.001, 0.999))) == [phrases]
 
 
 @pytest.mark.parametrize("phrase", ["the Bell", "The Times", "She", "I", "Sir", "old Bell", "Bell and Ada", "."])

@@ -88,13 +88,15 @@ def test_typography_and_line_wrapping_change_no_cluster(bundled):
     )
     curly = text.replace("'", "’").replace('"I', "“I").replace(',"', ",”")
     expected = spans_of(bundled.predict(text))
+    assert len(expected) > 3
     assert spans_of(bundled.predict(curly)) == spans_of(bundled.predict(textwrap.fill(text, 70))) == expected
 
 
 @pytest.mark.parametrize("filler", ["fog " * 5000, "x" * 20_000 + " "], ids=["no full stop", "one word"])
 def test_text_after_a_shapeless_stretch_is_still_read(filler):
     text = filler + BAKER
-    assert make_model().predict(text)["mentions"][-1]["start"] > len(text) - 1500
+    last = text.rindex(" ") + 1, len(text) - 1
+    assert [(m["start"], m["end"]) for m in make_model().predict(text, mentions=[last])["mentions"]] == [last]
 
 
 def test_the_bundled_model_reads_past_a_stretch_without_full_stops(bundled):

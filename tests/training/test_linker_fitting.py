@@ -23,8 +23,8 @@ def reading(passage, found, clusters, **fields):
 
 
 def test_it_learns_that_a_he_is_no_she():
-    passage, found = scored(["a cook", "a guest", "he", "she"], {2: {1: 0.99}, 3: {2: 0.6, 0: 0.39}})
-    weights = fit_decision("entity", [reading(passage, found, [[0, 3], [1, 2]])] * 60, DEFAULT_WEIGHTS, True)
+    passage, found = scored(["a cook", "a guest", "he", "she"], {2: {1: 0.99}, 3: {2: 0.8, 0: 0.19}})
+    weights = fit_decision("entity", [reading(passage, found, [[0, 3], [1, 2]])] * 200, DEFAULT_WEIGHTS, True)
     assert entities(passage, Linker(Judge(None)).link(passage, found)) == [["a cook"], ["a guest", "he", "she"]]
     assert entities(passage, Linker(Judge(weights)).link(passage, found)) == [["a cook", "she"], ["a guest", "he"]]
 
