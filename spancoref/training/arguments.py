@@ -1,5 +1,6 @@
 """The arguments of `run_coref.py`, from flags, from a recipe, or from a recipe and flags that override it."""
 
+import argparse
 import sys
 import warnings
 from dataclasses import Field, dataclass, field, fields, make_dataclass
@@ -201,14 +202,19 @@ def parse_arguments(argv: list[str] | None = None) -> tuple[ModelArguments, Data
     parser.set_defaults(**recipe)
     model_args, data_args, training_args = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
     if corpora:
-        for corpus in corpora:
-            _check_keys(corpus, {option.name for option in fields(CorpusArguments)}, path)
-        data_args.corpora = [data_args] * data_args.has_data + [CorpusArguments(**corpus) for corpus in corpora]
+        data_args.corpora = [data_args] * data_args.has_data + [_listed_corpus(corpus, path) for corpus in corpora]
     if not (training_args.do_train or flags["do_eval"] or recipe.get("do_eval") or training_args.do_predict):
         training_args.do_train = any(corpus.train_file or corpus.dataset_name for corpus in data_args.corpora)
         training_args.do_eval = True  # where there is a dev split; `--eval_strategy no` alone would leave it unscored
         training_args.do_predict = any(corpus.test_file for corpus in data_args.corpora)
     return model_args, data_args, training_args
+
+
+def _listed_corpus(settings: Any, path: Path | None) -> CorpusArguments:
+    _check_keys(settings, {option.name for option in fields(CorpusArguments)}, path)
+    parser = HfArgumentParser([CorpusArguments], prog=str(path), usage=argparse.SUPPRESS)
+    parser.set_defaults(**settings)
+    return parser.parse_args_into_dataclasses([], look_for_args_file=False)[0]
 
 
 def _read_recipe(path: Path) -> dict[str, Any]:

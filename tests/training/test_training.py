@@ -304,6 +304,12 @@ def test_recipes_parse_and_flags_override_them(recipe):
     assert run.seed == 7 and run.do_train and all(corpus.has_data for corpus in data_args.corpora)
 
 
+def test_a_listed_corpus_reads_its_values_as_flags_do(tmp_path):
+    (tmp_path / "r.yaml").write_text('corpora:\n  - {train_file: a, weight: 5e-1, singletons: "false"}')
+    (corpus,) = parse_arguments([str(tmp_path / "r.yaml")])[1].corpora
+    assert (corpus.weight, corpus.singletons) == (0.5, False)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [("lerning_rate: 1", "unknown setting lerning_rate"), ("seed: 1\n  x: [", r"r\.yaml:2"), ("- 1", "maps")],
