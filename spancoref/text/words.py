@@ -50,6 +50,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")  # of a terminal; it is read as a space of no width
 _PARAGRAPH_MARK = re.compile(r"[\u2029\f]")
 _FULL_STOP = re.compile(r"[.!?…。！？]+")
 _CLOSING = frozenset(['"', "'", "''", ")", "]", "」", "』", "）", "*", "_"])
@@ -57,7 +58,7 @@ _CLOSING = frozenset(['"', "'", "''", ")", "]", "」", "』", "）", "*", "_"])
 
 def split_text(text: str, word_breaks: Collection[int] = (), sentence_breaks: Collection[int] = ()) -> Passage:
     """Split `text`. Words also break at the characters `word_breaks`, and sentences at `sentence_breaks`."""
-    plain = text.translate(PLAIN_QUOTES)
+    plain = _COLOUR_CODE.sub(lambda code: "\u200b" * len(code[0]), text.translate(PLAIN_QUOTES))
     markup = find_markup(plain)
     turns = find_turns(markup.prose)
     edges = (edge for bounds in (*markup.verbatim, *markup.code) for edge in bounds)

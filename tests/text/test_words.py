@@ -71,3 +71,7 @@ def test_quotations_are_numbered(marks):
     passage = split_text("{0}The boys' hats,{1} said Ann, {0}are here.{1} Go.".format(*marks))
     numbers = dict(zip(passage.words, passage.quotation_of, strict=True))
     assert [numbers[word] for word in ("The", "hats", "said", "here", "Go")] == [1, 1, 0, 2, 0]
+
+
+def test_a_terminals_colour_codes_are_in_no_word():
+    assert sentences("\x1b[1;32mMary Stone\x1b[0m left. She slept.") == ["Mary Stone left .", "She slept ."]
