@@ -254,7 +254,8 @@ def _trim(words: list[str]) -> list[str]:
     """Without what a cut leaves dangling."""
     while len(words) > 1:
         last = words[-1]
-        follows_noun = len(words) > 2 and not is_adjective(words[-2]) and words[-2] not in FUNCTION_WORDS
+        is_noun = not is_adjective(words[-2]) and words[-2].lower() not in FUNCTION_WORDS
+        follows_noun = is_noun and (len(words) > 2 or last in _LEAD_ON)
         closes_quotation = last == '"' and words.count('"') == 2
         is_mark = not any(map(str.isalnum, last)) and last not in ("%", "+", "#") and not closes_quotation
         is_stray = (
