@@ -133,12 +133,11 @@ def build_app(names: Sequence[str]) -> gr.Blocks:
             with gr.Column(scale=3, min_width=280):
                 text = gr.Textbox(first, label="Text", placeholder=HINT, lines=7, max_lines=7, elem_id="text")
                 with gr.Row(elem_id="examples"):
-                    examples = {name: gr.Button(name, size="sm", min_width=96) for name in EXAMPLES}
+                    examples = {name: gr.Button(name, size="sm") for name in EXAMPLES}
                     upload = gr.HTML(
                         '<button type="button">Upload a file</button><input type="file" hidden>',
                         js_on_load=(FOLDER / "upload.js").read_text(encoding="utf-8"),
                         bytes_sent=BYTES_SENT,
-                        min_width=96,
                         elem_id="upload",
                     )
                 button = gr.Button("Resolve", variant="primary")

@@ -204,6 +204,10 @@ def test_a_bad_upload_gets_one_plain_sentence_and_the_box_keeps_its_text(page, a
 def test_on_a_phone_the_result_or_the_message_comes_into_view(page, address):
     page.set_viewport_size(PHONE)
     visit(page, address)
+    boxes = [button.bounding_box() for button in page.locator("#examples button").all()]
+    edge = page.get_by_role("button", name="Resolve").bounding_box()
+    assert max(box["x"] + box["width"] for box in boxes) <= edge["x"] + edge["width"] + 1
+    assert max(box["height"] for box in boxes) < 1.2 * min(box["height"] for box in boxes)  # no label is wrapped
     resolve(page, TEXT)
     expect(page.locator(".sc-main mark")).to_have_text(["The pilot", "She"])
     expect(page.locator(".sc-main mark").first).to_be_in_viewport()
