@@ -29,7 +29,7 @@ DEFAULT_WEIGHTS: Weights = {
         **{f"home {count}": 1.0 + count for count in range(1, 6)},
         **dict.fromkeys(["other name unrelated", "own subject", "gender of its name False"], -1.0),
         **{f"{kind} class 0 against {n}, most False": -1.0 for kind in ("masculine", "feminine") for n in (1, 2)},
-        **{"away from home": 0.8, "bare name inside": 1.0, "noun inside": 0.5},
+        "away from home": 0.8,
         **{"first_singular speaker has its name": 1.0, "first_singular speaker same": 0.5},
         **{"second speaker has its name": -1.0, "second speaker same": -0.5, "second speaker other": 1.0},
     },

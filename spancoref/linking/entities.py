@@ -91,13 +91,11 @@ class Anaphor:
                 named.append(f"{label} speaker {self._voice(entity)}")
         else:
             named += self._by_names(entity)
-        if entity.last.span[0] <= mention.span[0] and mention.span[1] <= entity.last.span[1]:
-            named.append(f"{label} inside")
         return {PRIOR: math.log(max(probability, _LEAST_PROBABILITY)), **dict.fromkeys(named, 1.0)}
 
     def _by_names(self, entity: Entity) -> list[str]:
         if self.name is None or self.group is None:
-            return [f"{self.label} of a named entity"] if entity.names else []
+            return []
         if entity is self.home:
             return [f"home {count_bucket(self.group.count - 1)}", f"home of this very name {self.name in entity.names}"]
         named = ["away from home"] if self.home else []
