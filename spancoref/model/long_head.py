@@ -69,7 +69,7 @@ class LongHead(Head):
             self.by_scheme[name] = nn.Embedding.from_pretrained(rows, freeze=False)
 
     def can_bound(self, word: str) -> bool:
-        return word not in (",", ";", ":")  # corpora do put quotation marks and brackets inside mentions
+        return word not in (",", ";", ":", "*")  # corpora do put quotation marks and brackets inside mentions
 
     def score_spans(self, states: Tensor, spans: SpanBatch, scheme: int) -> Tensor:
         states = self.dropout(states)

@@ -54,7 +54,9 @@ def test_chunks_may_overlap_and_come_in_any_order():
 def test_edits_stay_inside_any_chunk():
     generator = random.Random(0)
     chunks = [sorted(generator.choices(range(len(TEXT) + 1), k=2)) for _ in range(200)]
-    for (start, end), chunk in zip(chunks, load("rules").rewrite_chunks(TEXT, chunks, return_edits=True), strict=True):
+    rewritten = load("rules").rewrite_chunks(TEXT, chunks, return_edits=True)
+    assert sum(bool(chunk["edits"]) for chunk in rewritten) > 20
+    for (start, end), chunk in zip(chunks, rewritten, strict=True):
         edges = [start, *(edit[edge] for edit in chunk["edits"] for edge in ("start", "end")), end]
         assert edges == sorted(edges)
 

@@ -252,3 +252,8 @@ def test_rewrites_of_documents(bundled, text, expected):
 def test_rewrite_chunks(bundled):
     text = "Ada Lovelace wrote the first program. She published it in her notes."
     assert bundled.rewrite_chunks(text, [(38, 68)]) == ["Ada Lovelace published the first program in her notes."]
+
+
+def test_no_mention_takes_in_the_stars_of_emphasis(bundled):
+    texts = [m["text"] for m in bundled.predict("**Harbourlog** stores each reading. *It* is small.")["mentions"]]
+    assert "Harbourlog" in texts and not any("*" in text for text in texts)
