@@ -2,10 +2,15 @@
 
 The model reads each document's raw text. A replacement is right when the pronoun's gold cluster has a mention
 with the same head word, at the same place, as the name put in. Recall is over the gold third-person,
-non-reflexive pronouns whose cluster has any mention that isn't a pronoun.
+non-reflexive pronouns whose cluster has any mention that isn't a pronoun. That may be a clause, so for CoNLL-U
+`--gold` also gives the recall over the clusters with a noun phrase.
 """
 
 import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import conllu
 
 import spancoref
 from spancoref.data import Document, read_documents
@@ -49,6 +54,19 @@ def gold_edits(document: Document, gold: Passage) -> list[Edit]:
     return Rewriter(gold, clusters).edits()
 
 
+def with_noun_phrases(document: Document, gold: Passage) -> Document:
+    """Only the clusters with a mention whose head in the tree is a noun that has no copula inside the mention."""
+    sentences = conllu.parse(Path(document.source.path).read_text(encoding="utf-8"))
+    tokens = [token for sentence in sentences for token in sentence if isinstance(token["id"], int)]
+
+    def is_noun_phrase(span: Span) -> bool:
+        head, own = tokens[document.heads[span]], tokens[span[0] : span[1] + 1]
+        is_clause = any(token["deprel"] == "cop" and token["head"] == head["id"] for token in own)
+        return head["upos"] in ("NOUN", "PROPN") and not is_clause and not describe(gold, span).kind.is_pronoun
+
+    return replace(document, clusters=[cluster for cluster in document.clusters if any(map(is_noun_phrase, cluster))])
+
+
 def print_row(label: str, documents: list[Document], golds: list[Passage], edits: list[list[Edit]]) -> None:
     verdicts = [
         is_right(edit, document, gold)
@@ -76,6 +94,9 @@ def main() -> None:
         print(f"{path}\nthreshold  replacements  precision  recall")
         if model is None:
             print_row("gold", documents, golds, list(map(gold_edits, documents, golds)))
+            if all(str(document.source.path).endswith(".conllu") for document in documents):
+                named = list(map(with_noun_phrases, documents, golds))
+                print_row("nouns", named, golds, list(map(gold_edits, named, golds)))
             continue
         passages = [split_text(gold.text) for gold in golds]
         resolved = list(zip(passages, model.resolve(passages), strict=True))

@@ -5,18 +5,13 @@
 import csv
 import io
 import json
-import os
-import socket
-import subprocess
 import sys
-import time
-import urllib.request
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from browsing import PHONE, browser, copied, new_page, page, scrolls_sideways, serious_findings  # noqa: F401
+from helpers import serving
 from PIL import Image
 from playwright.sync_api import expect
 from tiny import ROOT, TEXTS
@@ -40,28 +35,9 @@ def staged(tmp_path_factory):
     return folder
 
 
-@contextmanager
 def serve(folder, model, log):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    settings = {"GRADIO_SERVER_PORT": str(port), "SPANCOREF_MODEL": model, "PYTHONDONTWRITEBYTECODE": "1"}
-    with log.open("w") as stream:
-        app = subprocess.Popen(
-            [sys.executable, "-c", START], cwd=folder, env=os.environ | settings, stdout=stream, stderr=stream
-        )
-    try:
-        for _ in range(720):
-            assert app.poll() is None, log.read_text()
-            try:
-                urllib.request.urlopen(f"http://127.0.0.1:{port}/config", timeout=5).close()
-                break
-            except OSError:
-                time.sleep(0.5)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        app.kill()
-        app.wait()
+    settings = {"SPANCOREF_MODEL": model, "PYTHONDONTWRITEBYTECODE": "1"}
+    return serving([sys.executable, "-c", START], folder, settings, log)
 
 
 @pytest.fixture(scope="module")
