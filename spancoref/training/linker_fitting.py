@@ -34,6 +34,7 @@ _PENALTIES = {"alias": 5.0, "entity": 10.0, "speaker": 0.5, "party": 1.0, "confi
 # without this those few cases would flatten all its opinions.
 _NOISE = {"alias": 0.1, "entity": 0.2}
 _FEWEST_CASES = 50  # of a decision, to learn it from
+_CASES_OF_A_NAME = 8  # for confidence. They stand or fall together, so one long chain would outweigh many texts
 _FEWEST_USES = 4  # of a feature
 
 Case = tuple[Sequence[Features], list[bool]]  # the options, and which of them are right
@@ -72,6 +73,7 @@ class _Pupil(Judge):
         super().__init__({decision: {}, **weights})
         self.decision, self.reading, self.cases = decision, reading, cases
         self._entities: dict[int, int | None] = {}
+        self._asked: Counter[tuple[int, bool]] = Counter()
 
     def weigh(self, decision: str, options: Sequence[Features], about: Any) -> list[float]:
         if decision == self.decision and any(right := getattr(self, f"_{decision}")(*about)):
@@ -111,6 +113,9 @@ class _Pupil(Judge):
         return [not any(right), *right]
 
     def _confidence(self, index: int, representative: int) -> list[bool]:
+        self._asked[key := (representative, self.reading.found[index].mention.kind.is_pronoun)] += 1
+        if self._asked[key] > _CASES_OF_A_NAME:
+            return []
         same = self.reading.gold[index] is not None and self.reading.gold[index] == self.reading.gold[representative]
         return [not same, same]
 
