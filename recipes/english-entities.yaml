@@ -26,7 +26,7 @@ corpora:
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
     train_file: corpus/written/train
-    validation_file: corpus/written/dev
+    validation_fraction: 0  # confidence is fitted on the dev splits, and only real text should set it
     weight: 0.6
     fit_linker_on: 1000
 crop_subwords: 600

@@ -32,7 +32,7 @@ corpora:
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
     train_file: corpus/written/train
-    validation_file: corpus/written/dev
+    validation_fraction: 0  # confidence is fitted on the dev splits, and only real text should set it
     swap_share: 0.4
     pronoun_weight: 2
     weight: 0.55
