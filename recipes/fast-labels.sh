@@ -1,5 +1,6 @@
 #!/bin/sh
-# Have the default model label the text that recipes/fast.yaml learns from. None of it is in a dev or test document.
+# Have the default model label the text that recipes/fast.yaml learns from.
+# The books are the later parts of three whose openings are in LitBank's test split.
 set -e
 out=output/fast-labels
 mkdir -p $out
