@@ -1,7 +1,6 @@
 """Time and memory on one book: `python benchmarks/books.py BOOK.txt`."""
 
 import argparse
-import json
 import re
 import resource
 import time
@@ -17,7 +16,6 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--scheme")
     parser.add_argument("--words", type=int, help="read only this many")
-    parser.add_argument("--record", type=Path, help="a file to add the figures to, for benchmarks/plot_books.py")
     args = parser.parse_args()
 
     model, text = spancoref.load(args.model), args.book.read_text(encoding="utf-8-sig")
@@ -28,12 +26,6 @@ def main() -> None:
     seconds, words = time.perf_counter() - started, len(text.split())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in KiB
     print(f"{words:,} words in {seconds:.0f} s ({words / seconds:,.0f} a second); peak memory {peak:.2f} GiB")
-    if args.record:
-        with args.record.open("a") as file:
-            print(
-                json.dumps({"model": args.model or "default", "words": words, "seconds": seconds, "GiB": peak}),
-                file=file,
-            )
 
 
 if __name__ == "__main__":
