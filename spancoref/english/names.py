@@ -39,6 +39,10 @@ class Name:
     def gender(self) -> Kind | None:
         return TITLES[self.title] if self.title and TITLES[self.title].is_pronoun else None
 
+    def rules_out(self, pronoun: Kind) -> bool:
+        """`Mrs. Bell` is no `he`."""
+        return {self.gender, pronoun} == {Kind.MASCULINE, Kind.FEMININE}
+
     def contradicts(self, other: "Name") -> bool:
         """`Mr. Bell` is not `Mrs. Bell`, and nor is `Miss Bell`: marriage would have changed her surname."""
         titles = {_IN_ENGLISH.get(name.title, name.title) for name in (self, other)}

@@ -11,6 +11,7 @@ from .capitals import Capitals
 from .cores import Part, is_defined_by_clause, without_place
 from .grammar import her_is_possessive
 from .lexicon import DETERMINERS, POSSESSIVE_MARKS, PRONOUNS
+from .names import read_name
 from .naming import Naming, find_namings
 from .nouns import ROLES
 from .phrases import is_plural
@@ -219,10 +220,11 @@ class Wording:
 
 
 def _disagrees(naming: Naming, kind: Kind, is_common: bool) -> bool:
-    """`he` is not `Mr. and Mrs. Lund`, and `it` is not `the masks`. Names like `James` only look plural."""
+    """`he` is not `Mrs. Lund` or the couple, and `it` is not `the masks`. Names like `James` only look plural."""
     if kind in (Kind.MASCULINE, Kind.FEMININE, Kind.FIRST_SINGULAR):
         if naming.is_list:  # `the cook and writer` is one person
             second = naming.words[naming.words.index("and") + 1 :]
             return naming.is_proper or is_plural(second or naming.words) or not DETERMINERS.isdisjoint(second[:1])
-        return naming.is_plural and is_common
+        name = read_name(naming.words)
+        return (naming.is_plural and is_common) or (name is not None and name.rules_out(kind))
     return kind == Kind.NEUTER and naming.is_plural and is_common and not naming.is_list

@@ -62,6 +62,9 @@ class Anaphor:
         """What is certain, and so is not left to the weights."""
         if self.mention.kind == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
+        # An entity that already has this pronoun has the wrong name in it, and must not lose all its later ones.
+        if not entity.kinds[self.mention.kind] and any(name.rules_out(self.mention.kind) for name in entity.names):
+            return True
         if self.name is None or self.group is None or entity is self.home:
             return False
         rarer = min(self.group.count, entity.group.count) if entity.group and entity.group is not self.group else 0

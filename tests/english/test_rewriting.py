@@ -147,6 +147,8 @@ Police stopped [sixty drivers|1], several of [them|1] teenagers.
 [Bo|1] lives on [his|1] own and does [his|1] best.
 [Mr.|1] is a title. [He|1] cooks.
 [Mr. and Mrs. Lund|1] run the inn. [He|1] cooks.
+[Mrs Okoye|1] rang, and [he|1] left a message.
+[Sir Hugh|1] sold [her|1] horse.
 [Ann|1] came. We helped [her|1] show the film.
 I met [Ann|1]. [She|1] is [Ann|1] to us all, and [her|1] name is Ann.
 I should [work out|1], but I hate [it|1].

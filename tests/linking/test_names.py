@@ -38,6 +38,18 @@ def test_titles_of_two_genders_never_merge_but_a_shorter_name_does():
     assert texts_of(result) == [["Mr. Bell", "Bell"], ["Mrs. Bell"]]
 
 
+@pytest.mark.parametrize(("name", "wrong", "right"), [("Mrs. Bell", "he", "she"), ("Lord Grey", "her", "him")])
+def test_a_pronoun_takes_no_name_with_a_title_of_the_other_gender(name, wrong, right):
+    passage, found = scored([name, wrong, right], {1: {0: 0.99}, 2: {0: 0.99}})
+    assert entities(passage, Linker(Judge(None)).link(passage, found)) == [[name, right], [wrong]]
+
+
+def test_one_wrong_name_does_not_cost_an_entity_its_later_pronouns():
+    phrases = ["he", "Mrs. Bell", "he"]
+    passage, found = scored(phrases, {1: {0: 0.99}, 2: {0: 0.99}})
+    assert entities(passage, Linker(Judge(None)).link(passage, found)) == [phrases]
+
+
 def test_a_mother_and_her_daughter_never_merge():
     assert texts_of(link(["Mrs. Bell", "Miss Bell"], (0.01, 0.99))) == [["Mrs. Bell"], ["Miss Bell"]]
 
