@@ -50,13 +50,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=["default", "fast"], help="each NAME or NAME:PRECISION")
     parser.add_argument("--fastcoref-python", help="without it, only spancoref is measured")
+    parser.add_argument("--fastcoref-batches", nargs="*", type=int, default=[], help="more rows, in subwords a batch")
     parser.add_argument("--data", type=Path, default=os.environ.get("COREF_DATA", "data"))
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 
     long = [running_text(document) for document in read_documents(args.data / "litbank/test")]
     sentences = read_documents(args.data / "winogrande_coref/validation.parquet")[:SHORT_TEXTS]
-    systems = {BASELINE: args.fastcoref_python} if args.fastcoref_python else {}
+    baselines = [BASELINE, *(f"{BASELINE}:{batch}" for batch in args.fastcoref_batches)]
+    systems = dict.fromkeys(baselines, args.fastcoref_python) if args.fastcoref_python else {}
     systems |= dict.fromkeys(args.models, sys.executable)
     rounds: dict[str, list[dict[str, float]]] = {name: [] for name in systems}
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -22,11 +23,12 @@ def load_spancoref(system: str) -> Predict:
     return lambda texts: model.predict(texts, progress=False)
 
 
-def load_fastcoref(weights: str) -> Predict:
+def load_fastcoref(weights: str, batch: str) -> Predict:
     import spacy
     from fastcoref import FCoref
 
-    return FCoref(weights, device="cpu", nlp=spacy.blank("en"), enable_progress_bar=False).predict
+    model = FCoref(weights, device="cpu", nlp=spacy.blank("en"), enable_progress_bar=False)
+    return partial(model.predict, max_tokens_in_batch=int(batch)) if batch else model.predict
 
 
 def fetch_fastcoref(folder: str) -> None:
@@ -54,13 +56,14 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 def main(system: str, texts_file: Path) -> None:
     texts, folder = json.loads(texts_file.read_text()), texts_file.with_name("f-coref")
-    if system == "fastcoref" and not folder.exists():  # in another process, to keep it out of the time and memory
+    name, _, batch = system.partition(":")
+    if name == "fastcoref" and not folder.exists():  # in another process, to keep it out of the time and memory
         subprocess.run([sys.executable, __file__, "--fetch", folder], check=True)
     started = time.perf_counter()
-    predict = load_fastcoref(str(folder)) if system == "fastcoref" else load_spancoref(system)
+    predict = load_fastcoref(str(folder), batch) if name == "fastcoref" else load_spancoref(system)
     figures = {
         "load": time.perf_counter() - started,
-        "random": system == "fastcoref" and (folder / "random").exists(),
+        "random": name == "fastcoref" and (folder / "random").exists(),
     }  # imports included
 
     predict(texts["short"][-3:])  # warm up
