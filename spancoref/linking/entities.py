@@ -13,7 +13,8 @@ from ..text.passage import Passage
 from .decisions import PRIOR, Features, count_bucket
 from .name_groups import NameGroup
 
-_THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
+_GENDERED = (Kind.MASCULINE, Kind.FEMININE)
+_THIRD_PERSON = (*_GENDERED, Kind.NEUTER, Kind.PLURAL)
 _DISTANCES = (30, 120, 400, 1200)  # in words. The head tells none apart beyond twenty sentences
 _FREQUENT = 5  # mentions of a group of names, from which the whole text's verdict on it outweighs any one place
 _LEAST_PROBABILITY = 1e-4
@@ -60,11 +61,11 @@ class Anaphor:
 
     def cannot_be(self, entity: Entity) -> bool:
         """What is certain, and so is not left to the weights."""
-        if self.mention.kind == Kind.FIRST_SINGULAR and self.speaker:
+        if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
         # An entity that already has this pronoun has the wrong name in it, and must not lose all its later ones.
-        if not entity.kinds[self.mention.kind] and any(name.rules_out(self.mention.kind) for name in entity.names):
-            return True
+        if kind in _GENDERED and not entity.kinds[kind]:
+            return any(name.rules_out(kind) for name in entity.names)
         if self.name is None or self.group is None or entity is self.home:
             return False
         rarer = min(self.group.count, entity.group.count) if entity.group and entity.group is not self.group else 0

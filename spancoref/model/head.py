@@ -189,16 +189,16 @@ class Head(nn.Module):
     ) -> list[Mentions]:
         """Make each window's chosen spans ready for linking."""
         located = SpanBatch.locate(windows, [s.spans for s in selections], self.config.max_span_width, states.device)
-        found = []
-        for window, own, selection, vectors in zip(
-            windows, states, selections, self.embed_spans(states, located, scheme), strict=True
-        ):
-            mentions = self.describe(window, selection.listed())
-            traits = self.describe_spans(window, mentions).to(states.device)  # by the rule's heads, as in training
-            if self.labeller and not torch.is_grad_enabled():
-                mentions = self.labeller.label(own, window, mentions)
-            found.append(Mentions(mentions, selection.scores[selection.kept], vectors[: len(mentions)], traits))
-        return found
+        mentions = [self.describe(window, own.listed()) for window, own in zip(windows, selections, strict=True)]
+        traits = list(map(self.describe_spans, windows, mentions))  # by the rule's heads, as in training
+        if self.labeller and not torch.is_grad_enabled():
+            mentions = self.labeller.label(states, windows, mentions)
+        return [
+            Mentions(own, selection.scores[selection.kept], vectors[: len(own)], own_traits.to(states.device))
+            for own, selection, vectors, own_traits in zip(
+                mentions, selections, self.embed_spans(states, located, scheme), traits, strict=True
+            )
+        ]
 
 
 def _among(spans: Tensor, others: Tensor) -> Tensor:

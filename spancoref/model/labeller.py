@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, gelu
+from torch.nn.functional import cross_entropy, embedding_bag, gelu
 
 from ..text.mention import TYPES, Mention
 from ..text.passage import Span
@@ -20,7 +20,7 @@ _UNLABELLED = -100
 
 
 class Labeller(nn.Module):
-    """Reads the states of one window: [subwords, hidden]."""
+    """Reads the states of a batch: [windows, subwords, hidden]."""
 
     def __init__(self, config: CorefConfig, hidden_size: int) -> None:
         super().__init__()
@@ -32,17 +32,24 @@ class Labeller(nn.Module):
         self.type_hidden = nn.Linear(2 * hidden_size, _TYPE_SIZE)
         self.type_output = nn.Linear(_TYPE_SIZE, len(TYPES))
 
-    def label(self, states: Tensor, window: Window, mentions: Sequence[Mention]) -> list[Mention]:
-        """The mentions with what the model has learned of the two."""
-        if not mentions:
-            return []
-        words, (first, last, heads) = self._words(states, window), self._bounds(window, mentions, states.device)
+    def label(
+        self, states: Tensor, windows: Sequence[Window], mentions: Sequence[Sequence[Mention]]
+    ) -> list[list[Mention]]:
+        """Each window's mentions with what the model has learned of the two."""
+        if not any(mentions):
+            return [[] for _ in windows]
+        words, (first, last, heads) = self._words(states, windows), self._bounds(windows, mentions, states.device)
         if self.config.knows_heads:
             heads = first + self._score_heads(words, first, last, heads).argmax(1)
-        types = self._score_types(words, first, last, heads).argmax(1).tolist()
+        names = TYPES if self.config.knows_types else [None] * len(TYPES)
+        types = self._score_types(words, first, last, heads).argmax(1)
+        labels = zip((heads - first).tolist(), types.tolist(), strict=True)
         return [
-            replace(mention, head=window.start + head, type=TYPES[type] if self.config.knows_types else None)
-            for mention, head, type in zip(mentions, heads.tolist(), types, strict=True)
+            [
+                Mention(mention.span, mention.span[0] + offset, mention.kind, type=names[type])
+                for mention, (offset, type) in zip(own, labels, strict=False)
+            ]
+            for own in mentions
         ]
 
     def loss(
@@ -53,8 +60,8 @@ class Labeller(nn.Module):
         heads: dict[Span, int],
         types: dict[Span, int],
     ) -> Tensor:
-        """Summed over `mentions`, each of which may have either label or both."""
-        words, (first, last, by_rule) = self._words(states, window), self._bounds(window, mentions, states.device)
+        """Summed over one window's `mentions`, each of which may have either label or both."""
+        words, (first, last, by_rule) = self._words(states, [window]), self._bounds([window], [mentions], states.device)
         scores = self._score_heads(words, first, last, by_rule)
         gold = first.new_tensor([heads.get(m.span, -1) - m.span[0] for m in mentions])
         known = (gold >= 0) & (gold <= (last - first).clamp(max=scores.shape[1] - 1))
@@ -63,14 +70,28 @@ class Labeller(nn.Module):
         head_loss = cross_entropy(scores, gold.where(known, _UNLABELLED), reduction="sum")
         return head_loss + cross_entropy(type_scores, gold_types, reduction="sum")
 
-    def _words(self, states: Tensor, window: Window) -> Tensor:
-        return self.dropout((states[window.first] + states[window.last]) / 2)  # [words, hidden]
+    def _words(self, states: Tensor, windows: Sequence[Window]) -> Tensor:
+        """All the windows' words in one row, so that many short texts take one call: [words, hidden]."""
+        ends = [
+            (row * states.shape[1] + first, row * states.shape[1] + last)
+            for row, window in enumerate(windows)
+            for first, last in zip(window.first, window.last, strict=True)
+        ]
+        return self.dropout(embedding_bag(torch.tensor(ends, device=states.device), states.flatten(0, 1)))
 
     @staticmethod
-    def _bounds(window: Window, mentions: Sequence[Mention], device: torch.device) -> Sequence[Tensor]:
-        """Each mention's first word, last word and head by rule, in the window: three of [mentions]."""
-        bounds = torch.tensor([[*mention.span, mention.head] for mention in mentions], device=device)
-        return (bounds.clamp(max=window.end - 1) - window.start).unbind(1)  # a given span may run past its window
+    def _bounds(
+        windows: Sequence[Window], mentions: Sequence[Sequence[Mention]], device: torch.device
+    ) -> Sequence[Tensor]:
+        """Each mention's first word, last word and head by rule, in that row: three of [mentions]."""
+        starts = accumulate((window.end - window.start for window in windows), initial=0)
+        bounds = [
+            # A given span may run past its window.
+            [start + min(word, window.end - 1) - window.start for word in (*mention.span, mention.head)]
+            for start, window, own in zip(starts, windows, mentions, strict=False)
+            for mention in own
+        ]
+        return torch.tensor(bounds, device=device).unbind(1)
 
     def _score_heads(self, words: Tensor, first: Tensor, last: Tensor, by_rule: Tensor) -> Tensor:
         """[mentions, widest], and -inf past each mention's end."""
@@ -89,7 +110,8 @@ class Labeller(nn.Module):
         return scores.index_put((rows, offsets), 4 * self.head_output(gelu(hidden)).squeeze(1).float())
 
     def _score_types(self, words: Tensor, first: Tensor, last: Tensor, heads: Tensor) -> Tensor:
-        positions = torch.arange(len(words), device=words.device)
-        covered = ((positions >= first[:, None]) & (positions <= last[:, None])).to(words.dtype)  # [mentions, words]
-        parts = torch.cat([words[heads], covered / covered.sum(1, keepdim=True) @ words], 1)
+        widths = last - first + 1
+        starts = widths.cumsum(0) - widths  # [mentions] in the list of all their words
+        covered = (first - starts).repeat_interleave(widths) + torch.arange(int(widths.sum()), device=words.device)
+        parts = torch.cat([words[heads], embedding_bag(covered, words, starts)], 1)  # the head and the mean
         return self.type_output(self.dropout(gelu(self.type_hidden(parts)))).float()  # [mentions, types]

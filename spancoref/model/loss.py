@@ -82,7 +82,7 @@ def _label_losses(head: Head, states: Tensor, examples: Sequence[Example]) -> li
     located = [(window, example.labels) for example in examples for window in example.windows]
     for own, (window, labels) in zip(states, located, strict=True):
         if spans := sorted(span for span in {*labels.heads, *labels.types} if window.start <= span[0] < window.end):
-            loss = head.labeller.loss(own, window, head.describe(window, spans), labels.heads, labels.types)
+            loss = head.labeller.loss(own[None], window, head.describe(window, spans), labels.heads, labels.types)
             losses.append(_LABEL_WEIGHT * loss)
     return losses
 
