@@ -1,9 +1,6 @@
-# The third stage of the large model: real text with checked links, at a lower rate, and then the linker's confidence.
-# output/large-3/adapter/ is then what spancoref/pretrained/large/ holds.
+# The third stage of the large model: real text with checked links, at a lower rate.
 model_name_or_path: output/large-2/adapter  # from recipes/large-2.yaml
 encoder_dropout: 0.0
-linker_from: default
-rewrite_threshold: 0.8  # from benchmarks/rewrite.py --sweep on GUM dev
 
 corpora:
   - corpus_name: gum
@@ -32,7 +29,7 @@ corpora:
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
     train_file: corpus/written/train
-    validation_fraction: 0  # confidence is fitted on the dev splits, and only real text should set it
+    validation_fraction: 0
     swap_share: 0.4
     pronoun_weight: 2
     weight: 0.55
