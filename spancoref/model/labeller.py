@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, embedding_bag, gelu
+from torch.nn.functional import cross_entropy, embedding_bag, gelu, linear
 
 from ..text.mention import TYPES, Mention
 from ..text.passage import Span
@@ -39,8 +39,8 @@ class Labeller(nn.Module):
         if not any(mentions):
             return [[] for _ in windows]
         words, (first, last, heads) = self._words(states, windows), self._bounds(windows, mentions, states.device)
-        if self.config.knows_heads:
-            heads = first + self._score_heads(words, first, last, heads).argmax(1)
+        if self.config.knows_heads and (wide := last > first).any():  # a single word is its own head
+            heads[wide] = first[wide] + self._score_heads(words, first[wide], last[wide], heads[wide]).argmax(1)
         names = TYPES if self.config.knows_types else [None] * len(TYPES)
         types = self._score_types(words, first, last, heads).argmax(1)
         labels = zip((heads - first).tolist(), types.tolist(), strict=True)
@@ -99,13 +99,18 @@ class Labeller(nn.Module):
         inside = torch.arange(widest, device=words.device) <= (last - first)[:, None]
         rows, offsets = inside.nonzero().T  # [pairs of a mention and one of its words]
         word = first[rows] + offsets
-        as_head, as_first, as_last = self.roles(words).chunk(3, 1)
+        as_head, as_first, as_last = (  # each role only for the words that have it
+            linear(words[chosen], weight, bias)
+            for chosen, weight, bias in zip(
+                (word, first, last), self.roles.weight.chunk(3), self.roles.bias.chunk(3), strict=True
+            )
+        )
         places = [
             offsets.clamp(max=_PLACES - 1),
             _PLACES + (last[rows] - word).clamp(max=_PLACES - 1),
             3 * _PLACES + (word - by_rule[rows]).clamp(-_PLACES, _PLACES),
         ]
-        hidden = as_head[word] + (as_first[first] + as_last[last])[rows] + 4 * self.places(torch.stack(places)).sum(0)
+        hidden = as_head + (as_first + as_last)[rows] + 4 * self.places(torch.stack(places)).sum(0)
         scores = torch.full(inside.shape, -math.inf, device=words.device)
         return scores.index_put((rows, offsets), 4 * self.head_output(gelu(hidden)).squeeze(1).float())
 
