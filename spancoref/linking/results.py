@@ -14,17 +14,12 @@ Result = dict[str, Any]
 def build_result(passage: Passage, resolution: Resolution, with_word_indices: bool = False) -> Result:
     by_span = {mention.span: mention for mention in resolution}
     confidence: dict[Span, float] = {}
-    described: dict[Span, dict[str, Any]] = {}
 
     def describe(span: Span) -> dict[str, Any]:
-        if mention := described.get(span):  # a copy, so that a caller may edit one place alone
-            return {**mention, "head": mention["head"].copy()}
         start, end = passage.locate(span)
         mention = {"start": start, "end": end, "text": passage.text[start:end], "score": round(by_span[span].score, 6)}
         mention |= {"head": list(passage.offsets[by_span[span].head]), "confidence": round(confidence[span], 6)}
-        if with_word_indices:
-            mention |= {"first_word": span[0], "last_word": span[1]}
-        return described.setdefault(span, mention)
+        return mention | {"first_word": span[0], "last_word": span[1]} if with_word_indices else mention
 
     speakers: dict[Span, tuple[int, float]] = {}  # by quotation
     clusters = []
