@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import torch
 from torch import Tensor, nn
@@ -47,7 +47,7 @@ class Labeller(nn.Module):
         return [
             [
                 Mention(mention.span, mention.span[0] + offset, mention.kind, type=names[type])
-                for mention, (offset, type) in zip(own, labels, strict=False)
+                for mention, (offset, type) in zip(own, islice(labels, len(own)), strict=True)
             ]
             for own in mentions
         ]
