@@ -15,7 +15,7 @@ from ..english.word_lists import (
     OTHER_PERSON_NOUNS,
     PLACE_NOUNS,
 )
-from ..text.mention import Kind, Mention
+from ..text.mention import GENDERED, Kind, Mention
 from ..text.passage import Passage, Span
 
 _BEFORE_PLACES = frozenset("in at from near across throughout".split())
@@ -53,7 +53,7 @@ def profile(passage: Passage, span: Span) -> Profile:
     mention = describe(passage, span)
     kind, head = mention.kind, mention.head - span[0]
     if kind.is_pronoun:
-        gender: Kind | None = kind if kind in (Kind.MASCULINE, Kind.FEMININE) else None
+        gender: Kind | None = kind if kind in GENDERED else None
         plural = None if kind == Kind.SECOND else kind in (Kind.FIRST_PLURAL, Kind.PLURAL)
         type = None if kind in (Kind.NEUTER, Kind.PLURAL) else EntityType.PERSON
         return Profile(span, mention.head, kind, lower, lower[0], frozenset(), None, gender, plural, type)

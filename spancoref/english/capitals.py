@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from ..text.mention import Kind
+from ..text.mention import GENDERED, Kind
 from ..text.passage import Passage
 from .lexicon import DETERMINERS, POSSESSIVE_MARKS
 from .name_uses import opens_sentence
@@ -37,7 +37,7 @@ class Capitals:
             return True
         if naming.article and following != "of" and (lower in ROLES or lower in ORDINALS or lower.endswith("ist")):
             return True
-        is_person = pronoun in (Kind.MASCULINE, Kind.FEMININE)
+        is_person = pronoun in GENDERED
         is_usual = self.mid_sentence_words[word] * _RARE > self.mid_sentence_words[lower]
         if is_usual or following[:1].isupper() or (is_person and naming.head == word):
             return False

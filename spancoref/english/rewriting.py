@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from ..text.inputs import read_inputs
-from ..text.mention import Kind, Mention
+from ..text.mention import GENDERED, THIRD_PERSON, Kind, Mention
 from ..text.passage import CLITIC, Passage, Span
 from .grammar import her_is_possessive, her_may_be_object, is_pair, is_partitive, takes_only_a_pronoun
 from .lexicon import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, POSSESSIVE_MARKS, PREPOSITIONS, PRONOUNS
@@ -22,7 +22,6 @@ from .wording import POSSESSIVES, Entity, Phrase, Reason, Wording
 
 Edit = dict[str, Any]  # start, end, original, replacement, and the `source` mention's start and end
 
-_THIRD_PERSON = (Kind.MASCULINE, Kind.FEMININE, Kind.NEUTER, Kind.PLURAL)
 _ONLY_OF_SEVERAL = frozenset("all both each themselves ourselves".split())
 _FILLERS = frozenset("a an the just like really only actually also worth , uh um".split())
 _DO = frozenset("do does did done doing".split())
@@ -129,7 +128,7 @@ class Rewriter:
                     if len(named) < 2 or not named[0].namings:
                         first, last, entity = start, start + 2, next(iter(named), None)
             is_reflexive = lower.endswith(("self", "selves"))
-            if kind.is_pronoun and (self.all_pronouns or (kind in _THIRD_PERSON and not is_reflexive)):
+            if kind.is_pronoun and (self.all_pronouns or (kind in THIRD_PERSON and not is_reflexive)):
                 yield Pronoun((first, last), kind, entity)
 
     def replace(self, pronoun: Pronoun) -> Edit | Reason:
@@ -212,9 +211,9 @@ class Rewriter:
 
     def _is_outvoted(self, pronoun: Pronoun) -> bool:
         """A `he` among many `she`s is a mistake in the cluster. A firm, though, is both `it` and `they`."""
-        if pronoun.kind not in _THIRD_PERSON or pronoun.span[0] < pronoun.span[1]:
+        if pronoun.kind not in THIRD_PERSON or pronoun.span[0] < pronoun.span[1]:
             return False
-        rivals = _THIRD_PERSON if pronoun.kind in (Kind.MASCULINE, Kind.FEMININE) else _THIRD_PERSON[:2]
+        rivals = THIRD_PERSON if pronoun.kind in GENDERED else GENDERED
         return any(self.votes[pronoun.entity, kind] > self.votes[pronoun.entity, pronoun.kind] for kind in rivals)
 
     def _gives_the_name(self, word: int, phrase: Phrase, after: Sequence[str]) -> bool:

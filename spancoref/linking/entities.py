@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 from ..english.grammar import her_is_possessive
 from ..english.lexicon import CLAUSE_OPENERS, OBJECT_PRONOUNS
 from ..english.names import Name
-from ..text.mention import Kind, Mention
+from ..text.mention import GENDERED, THIRD_PERSON, Kind, Mention
 from ..text.passage import Passage
 from .decisions import PRIOR, Features, count_bucket
 from .name_groups import NameGroup
 
-_GENDERED = (Kind.MASCULINE, Kind.FEMININE)
-_THIRD_PERSON = (*_GENDERED, Kind.NEUTER, Kind.PLURAL)
 _DISTANCES = (30, 120, 400, 1200)  # in words. The head tells none apart beyond twenty sentences
 _FREQUENT = 5  # mentions of a group of names, from which the whole text's verdict on it outweighs any one place
 _LEAST_PROBABILITY = 1e-4
@@ -64,7 +62,7 @@ class Anaphor:
         if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
         # An entity that already has this pronoun has the wrong name in it, and must not lose all its later ones.
-        if kind in _GENDERED and not entity.kinds[kind]:
+        if kind in GENDERED and not entity.kinds[kind]:
             return any(name.rules_out(kind) for name in entity.names)
         if self.name is None or self.group is None or entity is self.home:
             return False
@@ -84,10 +82,10 @@ class Anaphor:
             named += [f"{label} distance {distance}", f"distance {distance}"]
         if mention.kind.is_pronoun:
             own = entity.kinds[mention.kind]
-            others = sum(entity.kinds[kind] for kind in _THIRD_PERSON if kind != mention.kind)
+            others = sum(entity.kinds[kind] for kind in THIRD_PERSON if kind != mention.kind)
             named.append(f"{label} class {min(own, 2)} against {min(others, 2)}, most {own >= others}")
             named.append(f"{label} of {entity.type}")
-            if mention.kind in _THIRD_PERSON and entity.group and entity.group.gender:
+            if mention.kind in THIRD_PERSON and entity.group and entity.group.gender:
                 named.append(f"gender of its name {entity.group.gender == mention.kind}")
             if self._is_own_subject(entity.last):
                 named.append("own subject")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..english.names import RELATIONS, Name, name_at
-from ..text.mention import Kind
+from ..text.mention import GENDERED, Kind
 from ..text.passage import Passage
 from .decisions import Features, Judge
 from .resolution import Found
@@ -117,7 +117,7 @@ class NameGroups:
     def _gender(self, names: Sequence[Name]) -> Kind | None:
         if titled := next((name.gender for name in names if name.gender), None):
             return titled
-        he, she = (sum(self.uses[name].pronouns[kind] for name in names) for kind in (Kind.MASCULINE, Kind.FEMININE))
+        he, she = (sum(self.uses[name].pronouns[kind] for name in names) for kind in GENDERED)
         return Kind.MASCULINE if he > 3 * she + 0.7 else Kind.FEMININE if she > 3 * he + 0.7 else None
 
     def _chances(self, name: Name, other: Name) -> Iterator[tuple[int, float]]:

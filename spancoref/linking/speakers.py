@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ..english.speech import is_vocative, role_in_clause
-from ..text.mention import Kind
+from ..text.mention import GENDERED, Kind
 from ..text.passage import Passage, Span
 from ..text.quotations import Gap, find_turns, paragraph_numbers
 from .decisions import Features, Judge, count_bucket, share_bucket
@@ -180,7 +180,7 @@ class _Dialogue:
 
 def _profile(cluster: Resolution) -> set[str]:
     kinds = {mention.kind for mention in cluster}
-    is_one_person = not kinds.isdisjoint((Kind.MASCULINE, Kind.FEMININE))
+    is_one_person = not kinds.isdisjoint(GENDERED)
     is_group = not kinds.isdisjoint((Kind.PLURAL, Kind.FIRST_PLURAL))
     only_pronouns = kinds <= {Kind.FIRST_SINGULAR, Kind.SECOND}
     what = (

@@ -26,6 +26,10 @@ class Kind(IntEnum):
         return self < Kind.NAME
 
 
+GENDERED = (Kind.MASCULINE, Kind.FEMININE)
+THIRD_PERSON = (*GENDERED, Kind.NEUTER, Kind.PLURAL)
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     span: Span
