@@ -83,4 +83,5 @@ def singular_noun(plural: str) -> str | None:
     if plural.endswith("ies") and len(plural) > 5 and not _is_singular_in_s(plural):
         return plural[:-3] + "y"
     is_open = plural.endswith(("ches", "shes", "sses", "xes", "lves", "oes", "ies", "ss", "us", "is"))
-    return plural[:-1] if plural.endswith("s") and not is_open and not _is_singular_in_s(plural) else None
+    is_regular = len(plural) > 1 and plural.endswith("s") and not is_open and not _is_singular_in_s(plural)
+    return plural[:-1] if is_regular else None
