@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 import torch
@@ -11,12 +11,42 @@ from torch import Tensor
 from ..linking.entity_memory import EntityMemory
 from ..linking.resolution import Found
 from ..text.mention import Kind
-from ..text.passage import Passage
+from ..text.passage import Passage, Span
 from .head import Head, Mentions
+from .windows import Window
 
 _MOST_LINKS = 48  # that are kept of one mention
 _UNLIKELY = 1e-4
 _UNLIKELY_FOR_A_NAME = 1e-8  # its earlier uses take nearly all, and the rest tells which other names it has
+
+
+class WindowReader:
+    """Takes the encoder's batches under one scheme. A passage's windows come one after another."""
+
+    decoder: "Decoder"  # of the latest passage with several windows or many mentions
+
+    def __init__(self, head: Head, scheme: int) -> None:
+        self.head = head
+        self.scheme = scheme
+
+    def read(
+        self, batch: Sequence[Window], states: Tensor, given: Sequence[Collection[Span]] | None
+    ) -> Iterator[tuple[int, list[Found]]]:
+        """The row of each window that ends a passage, with that passage's scored mentions."""
+        head, short = self.head, {}
+        selections = head.select(states, batch, self.scheme, given or [()] * len(batch), given=given is not None)
+        for row, (window, found) in enumerate(
+            zip(batch, head.embed(states, batch, self.scheme, selections), strict=True)
+        ):
+            if window.end - window.start == len(window.passage) and len(found) <= head.anaphors_per_block:
+                short[row] = found
+                continue
+            if window.start == 0:
+                self.decoder = Decoder(head, window.passage, self.scheme)
+            self.decoder.add(found)
+            if window.end == len(window.passage):
+                yield row, self.decoder.found
+        yield from zip(short, score_short_passages(head, list(short.values()), self.scheme), strict=True)
 
 
 class Decoder:

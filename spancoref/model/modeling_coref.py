@@ -18,13 +18,13 @@ from ..linking.resolution import Found, Resolution
 from ..linking.resolver import Given
 from ..text.passage import Passage
 from .configuration_coref import CorefConfig
-from .decoding import Decoder, score_short_passages
+from .decoding import WindowReader
 from .head import Head
 from .labeller import Labeller
 from .long_head import LongHead
 from .loss import Example, batch_loss
 from .reference_head import ReferenceHead
-from .trained_model import TrainedModel, hub_options
+from .trained_model import NO_HUB_KERNELS, TrainedModel, hub_options
 from .windows import Window, WindowCutter, batch_by_budget
 
 _HEADS = {"reference": ReferenceHead, "long": LongHead}
@@ -68,6 +68,7 @@ class CorefModel(TrainedModel):
     def from_encoder(cls, name: str, config: CorefConfig | None = None, **options: Any) -> "CorefModel":
         """A pretrained encoder, from the Hub or a folder, under a new head. `options` go to its `from_pretrained`."""
         config = copy.deepcopy(config) if config else CorefConfig(encoder_name=name)
+        options = NO_HUB_KERNELS | options
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()  # or it would list the pretraining head, which we leave behind on purpose
         try:
@@ -192,17 +193,26 @@ class CorefModel(TrainedModel):
     def _link_all(
         self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> Iterator[tuple[int, Resolution]]:
-        linker = Linker(Judge(self.config.linker_weights), threshold, self.is_english)
         for index, found in self.find(passages, scheme, mentions, progress):
-            by_entities = self.head.sums_over_entities
-            yield index, linker.link(passages[index], found) if by_entities else linker.link_to_best_antecedents(found)
+            yield index, self.link(passages[index], found, threshold)
 
-    @torch.no_grad()
+    def link(self, passage: Passage, found: Sequence[Found], threshold: float = 0.0) -> Resolution:
+        """Put each of the mentions that `find` gave into an entity."""
+        linker = Linker(Judge(self.config.linker_weights), threshold, self.is_english)
+        return linker.link(passage, found) if self.head.sums_over_entities else linker.link_to_best_antecedents(found)
+
     def find(
         self, passages: Sequence[Passage], scheme_name: str, mentions: Given = None, progress: bool | None = None
     ) -> Iterator[tuple[int, list[Found]]]:
         """Stream all windows through the encoder, and yield each passage's index and scored mentions as it ends."""
-        scheme, words = self.schemes.index(scheme_name), sum(map(len, passages))
+        return ((index, found) for index, _, found in self.find_under(passages, [scheme_name], mentions, progress))
+
+    @torch.no_grad()
+    def find_under(
+        self, passages: Sequence[Passage], schemes: Sequence[str], mentions: Given = None, progress: bool | None = None
+    ) -> Iterator[tuple[int, str, list[Found]]]:
+        """The same under several schemes, from one pass of the encoder."""
+        words = sum(map(len, passages))
         show = words >= _WORDS_FOR_PROGRESS_BAR if progress is None else progress
         bar = logging.tqdm(total=words, unit=" words", disable=not show, leave=False)
         subwords = [self.cutter.subwords(passage) for passage in passages]
@@ -216,19 +226,11 @@ class CorefModel(TrainedModel):
                 passages[i], subwords[i], self.config.window_length, context=self.config.context_length
             )
         )
+        readers = {scheme: WindowReader(self.head, self.schemes.index(scheme)) for scheme in schemes}
         for batch, states in self._encode(batch_by_budget(windows, self.batch_subwords)):
-            known = [() if mentions is None else set(mentions[index_of[id(window.passage)]]) for window in batch]
-            selections = self.head.select(states, batch, scheme, known, given=mentions is not None)
-            short = {}
-            for window, found in zip(batch, self.head.embed(states, batch, scheme, selections), strict=True):
-                if window.end - window.start == len(window.passage) and len(found) <= self.head.anaphors_per_block:
-                    short[index_of[id(window.passage)]] = found
-                    continue
-                if window.start == 0:
-                    decoder = Decoder(self.head, window.passage, scheme)
-                decoder.add(found)
-                if window.end == len(window.passage):
-                    yield index_of[id(window.passage)], decoder.found
-            yield from zip(short, score_short_passages(self.head, list(short.values()), scheme), strict=True)
+            indices = [index_of[id(window.passage)] for window in batch]
+            given = None if mentions is None else [set(mentions[index]) for index in indices]
+            for scheme, reader in readers.items():
+                yield from ((indices[row], scheme, found) for row, found in reader.read(batch, states, given))
             bar.update(sum(window.end - window.start for window in batch))
         bar.close()

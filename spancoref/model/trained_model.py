@@ -17,6 +17,8 @@ from .remote_code import save_code
 from .settings import CheckpointConfig
 
 _HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+# On a GPU, Transformers would otherwise download compiled code from the Hub and run it, and fail where it is offline.
+NO_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
 
 
 def hub_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -27,6 +29,10 @@ def hub_options(options: dict[str, Any]) -> dict[str, Any]:
 class TrainedModel(Resolver, PreTrainedModel):
     config: CheckpointConfig
     accepts_loss_kwargs = False  # so that Trainer divides the loss by the accumulation steps
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **NO_HUB_KERNELS | kwargs)
 
     @property
     def schemes(self) -> list[str]:
@@ -51,10 +57,11 @@ class TrainedModel(Resolver, PreTrainedModel):
                 self.train()
         linked = dict(self._link_all(passages, scheme, mentions, threshold, progress))
         resolutions = [linked.get(index, []) for index in range(len(passages))]
-        if mentions is not None:
-            return resolutions
-        least_score = 1.0 if scheme in self.config.schemes_without_singletons else 0.5
-        return [drop_singletons(resolution, unless_above=least_score) for resolution in resolutions]
+        return resolutions if mentions is not None else [self.keep_mentions(own, scheme) for own in resolutions]
+
+    def keep_mentions(self, resolution: Resolution, scheme: str) -> Resolution:
+        """An unlinked span stays if it is probably a mention, and the scheme has singletons."""
+        return drop_singletons(resolution, 1.0 if scheme in self.config.schemes_without_singletons else 0.5)
 
     def _link_all(
         self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
