@@ -7,6 +7,7 @@ import typer
 from ..errors import InputError, one_line_messages
 from .corpus_commands import CORPUS_COMMANDS
 from .hub_commands import export, publish
+from .label_command import label
 from .resolve_command import resolve
 
 app = typer.Typer(
@@ -18,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_COMMANDS: list[Any] = [resolve, *CORPUS_COMMANDS, export, publish]
+_COMMANDS: list[Any] = [resolve, *CORPUS_COMMANDS, label, export, publish]
 for command in _COMMANDS:
     app.command()(command)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
-from ..linking.resolution import Resolution, cluster_type, group_by_entity
+from ..linking.resolution import Doubt, Resolution, cluster_type, group_by_entity
 from ..text.passage import Offsets, Passage, Span
 
 
@@ -43,6 +43,7 @@ class Document:
     types: dict[Span, str] | None = None  # of the mentions whose entity has one
     quotations: dict[Span, Span | None] | None = None  # each with a mention of its speaker, where a corpus has them
     heads: dict[Span, int] | None = None  # the head word of the mentions for which the file or the model gives one
+    doubts: dict[Span, Doubt] | None = None  # where a teacher made the clusters; some of the spans are in none
 
     @classmethod
     def from_passage(cls, id: str, passage: Passage, clusters: list[list[Span]], **fields: Any) -> "Document":
@@ -93,6 +94,7 @@ class Document:
             types={m.span: kind for own in group_by_entity(resolution) if (kind := cluster_type(own)) for m in own}
             or None,
             heads={mention.span: mention.head for mention in resolution},
+            doubts=None,
             annotated=True,
         )
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from ..linking.resolution import Doubt
 from ..text.passage import Span
 from ..text.words import covering_span
 from .document import Document
@@ -12,7 +13,7 @@ from .document import Document
 PREDICTED = "predicted_clusters"  # e2e-coref and its successors put this beside the gold `clusters`
 _BY_SENTENCE = "mention_clusters"  # PreCo
 CLUSTER_KEYS = ("clusters", _BY_SENTENCE, PREDICTED)
-_HEADS, _TYPES = "mention_heads", "cluster_types"
+_HEADS, _TYPES, _DOUBTS = "mention_heads", "cluster_types", "mention_doubts"
 
 
 def is_list_of(value: Any, kind: type) -> bool:
@@ -26,7 +27,7 @@ def is_spans(value: Any) -> bool:
 
 def without_clusters(record: dict[str, Any]) -> dict[str, Any]:
     """The record less all that new clusters would outdate."""
-    return {key: value for key, value in record.items() if key not in (*CLUSTER_KEYS, _HEADS, _TYPES)}
+    return {key: value for key, value in record.items() if key not in (*CLUSTER_KEYS, _HEADS, _TYPES, _DOUBTS)}
 
 
 class ClusterReader:
@@ -57,7 +58,22 @@ class ClusterReader:
         except (TypeError, KeyError) as error:
             form = "[sentence, start, end]" if key == _BY_SENTENCE else "[start, end]"
             raise ValueError(f"`{key}` must be a list of clusters, each a list of {form} in whole numbers") from error
-        return replace(self.document, clusters=clusters, types=types or None, heads=heads or None, annotated=True)
+        labels: dict[str, Any] = {"types": types or None, "heads": heads or None, "doubts": self._doubts(key)}
+        return replace(self.document, clusters=clusters, annotated=True, **labels)
+
+    def _doubts(self, key: str) -> dict[Span, Doubt] | None:
+        if key != "clusters" or self.record.get(_DOUBTS) is None:
+            return None
+        doubts = {}
+        try:
+            for mention, score, links in self.record[_DOUBTS]:
+                doubts[self._span(mention, key)] = Doubt(score, {self._span(other, key): p for other, p in links})
+                if not all(0 <= p <= 1 for p in (score, *(p for _, p in links))):
+                    raise ValueError(f"{mention} has a probability outside 0 to 1")
+        except (TypeError, KeyError, ValueError) as error:
+            form = "[span, probability, [[span, probability], ...]]"
+            raise ValueError(f"`{_DOUBTS}` must be a list of {form}" + f" ({error})" * bool(error.args)) from error
+        return doubts
 
     def _beside(self, key: str, name: str) -> list[Any]:
         """A value for each cluster. The clusters that `predict` returns hold their own."""
@@ -129,7 +145,7 @@ class ClusterReader:
 
 
 def cluster_fields(document: Document, in_characters: bool) -> dict[str, Any]:
-    """`clusters`, and beside it the heads and types where the document has any."""
+    """`clusters`, and beside it the heads, types and doubts where the document has any."""
     locate = document.passage().locate if in_characters else lambda span: span
     fields: dict[str, Any] = {"clusters": [list(map(locate, cluster)) for cluster in document.clusters]}
     if heads := document.heads:
@@ -139,4 +155,9 @@ def cluster_fields(document: Document, in_characters: bool) -> dict[str, Any]:
         ]
     if types := document.types:
         fields[_TYPES] = [next((types[s] for s in cluster if s in types), None) for cluster in document.clusters]
+    if document.doubts is not None:
+        fields[_DOUBTS] = [
+            [locate(span), doubt.score, [[locate(other), p] for other, p in doubt.links.items()]]
+            for span, doubt in document.doubts.items()
+        ]
     return fields

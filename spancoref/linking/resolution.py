@@ -21,6 +21,14 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt:
+    """What a teacher thinks of a span where it isn't sure."""
+
+    score: float  # the probability that the span is a mention
+    links: dict[Span, float]  # of each entity that it may join, by a mention of that; the rest is for a new one
+
+
+@dataclass(frozen=True, slots=True)
 class ResolvedMention(Mention):
     score: float  # the probability that the span is a mention
     entity: int  # equal for the mentions of one cluster

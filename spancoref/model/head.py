@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
@@ -78,7 +79,7 @@ class Selection:
     """The scores of one window's candidates, and those of them that go on to linking."""
 
     scores: Tensor  # [candidates] logits
-    gold: Tensor  # [candidates] whether each is a gold mention; all false when predicting
+    gold: Tensor  # [candidates] whether each is a gold mention; all false when predicting. On the CPU, as are the next
     kept: Tensor  # [kept] indices of candidates
     spans: Tensor  # [kept, 2] their first and last words
 
@@ -178,10 +179,11 @@ class Head(nn.Module):
         located = SpanBatch.locate(windows, candidates, self.config.max_span_width, states.device)
         padded_scores = (self.score_given_spans if given else self.score_spans)(states, located, scheme).float()
         selections = []
-        for window, spans, gold_spans, padded in zip(windows, candidates, marked, padded_scores, strict=True):
-            scores, gold = padded[: len(spans)], _among(spans, gold_spans)
-            kept = torch.arange(len(spans)) if given else self.prune(window, spans, scores.detach().cpu(), gold, scheme)
-            selections.append(Selection(scores, gold.to(states.device), kept, spans[kept]))
+        rows = zip(windows, candidates, marked, padded_scores, padded_scores.detach().cpu(), strict=True)
+        for window, spans, gold_spans, padded, on_cpu in rows:
+            gold = _among(spans, gold_spans)
+            kept = torch.arange(len(spans)) if given else self.prune(window, spans, on_cpu[: len(spans)], gold, scheme)
+            selections.append(Selection(padded[: len(spans)], gold, kept, spans[kept]))
         return selections
 
     def embed(
@@ -193,12 +195,17 @@ class Head(nn.Module):
         traits = list(map(self.describe_spans, windows, mentions))  # by the rule's heads, as in training
         if self.labeller and not torch.is_grad_enabled():
             mentions = self.labeller.label(states, windows, mentions)
-        return [
-            Mentions(own, selection.scores[selection.kept], vectors[: len(own)], own_traits.to(states.device))
-            for own, selection, vectors, own_traits in zip(
-                mentions, selections, self.embed_spans(states, located, scheme), traits, strict=True
-            )
-        ]
+        # One step for all the windows, since on a GPU each takes longer to start than to run.
+        vectors, sizes = self.embed_spans(states, located, scheme), list(map(len, mentions))
+        starts = accumulate((len(selection.scores) for selection in selections), initial=0)
+        kept = torch.cat([selection.kept + start for selection, start in zip(selections, starts, strict=False)])
+        filled = (torch.arange(vectors.shape[1]) < torch.tensor(sizes)[:, None]).flatten().nonzero().squeeze(1)
+        parts = (
+            torch.cat([selection.scores for selection in selections]).index_select(0, kept.to(states.device)),
+            vectors.flatten(0, 1).index_select(0, filled.to(states.device)),
+            torch.cat(traits).to(states.device),
+        )
+        return [Mentions(*own) for own in zip(mentions, *(part.split(sizes) for part in parts), strict=True)]
 
 
 def _among(spans: Tensor, others: Tensor) -> Tensor:

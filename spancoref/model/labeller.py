@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
 import torch
@@ -17,6 +18,14 @@ _HEAD_SIZE = 128
 _TYPE_SIZE = 384
 _PLACES = 8  # a word's place in its mention is told up to this far from either end, and from the rule's head
 _UNLABELLED = -100
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The gold head words and types of a passage's mentions, which hold under any scheme."""
+
+    heads: dict[Span, int] = field(default_factory=dict)
+    types: dict[Span, int] = field(default_factory=dict)  # indices of TYPES
 
 
 class Labeller(nn.Module):
@@ -55,18 +64,18 @@ class Labeller(nn.Module):
     def loss(
         self,
         states: Tensor,
-        window: Window,
-        mentions: Sequence[Mention],
-        heads: dict[Span, int],
-        types: dict[Span, int],
+        windows: Sequence[Window],
+        mentions: Sequence[Sequence[Mention]],
+        labels: Sequence[Labels],
     ) -> Tensor:
-        """Summed over one window's `mentions`, each of which may have either label or both."""
-        words, (first, last, by_rule) = self._words(states, [window]), self._bounds([window], [mentions], states.device)
+        """Summed over each window's `mentions`, each of which may have either label or both."""
+        words, (first, last, by_rule) = self._words(states, windows), self._bounds(windows, mentions, states.device)
+        spans = [(mention.span, gold) for own, gold in zip(mentions, labels, strict=True) for mention in own]
         scores = self._score_heads(words, first, last, by_rule)
-        gold = first.new_tensor([heads.get(m.span, -1) - m.span[0] for m in mentions])
+        gold = first.new_tensor([own.heads.get(span, -1) - span[0] for span, own in spans])
         known = (gold >= 0) & (gold <= (last - first).clamp(max=scores.shape[1] - 1))
         type_scores = self._score_types(words, first, last, first + gold.where(known, scores.argmax(1)))
-        gold_types = first.new_tensor([types.get(mention.span, _UNLABELLED) for mention in mentions])
+        gold_types = first.new_tensor([own.types.get(span, _UNLABELLED) for span, own in spans])
         head_loss = cross_entropy(scores, gold.where(known, _UNLABELLED), reduction="sum")
         return head_loss + cross_entropy(type_scores, gold_types, reduction="sum")
 

@@ -114,6 +114,7 @@ class CorpusArguments:
     pronoun_weight: float = _option(1.0, "How many times the link of a third-person pronoun counts.")
     checked_weight: float = _option(1.0, "How many times the link of a mention in a record's `checked` counts.")
     corpus_similarity_weight: float = _option(0.0, "Added to --similarity_loss_weight for this corpus.")
+    hard_labels: bool = _option(False, "Learn a teacher's clusters as if they were gold, and not its probabilities.")
 
     @property
     def has_data(self) -> bool:

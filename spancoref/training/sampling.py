@@ -14,7 +14,8 @@ from ..data import Document
 from ..english.gender_swap import GenderSwapper
 from ..english.lexicon import PRONOUNS
 from ..errors import InputError
-from ..model.loss import Annotation, Example, Labels
+from ..model.labeller import Labels
+from ..model.loss import Annotation, Example
 from ..model.modeling_coref import CorefModel
 from ..model.windows import Subwords
 from ..text.mention import TYPES, Kind
@@ -87,8 +88,7 @@ class TrainingSet(Dataset[list[Example]]):
                         swapped = self._swapper.swap(passage, document.clusters, random.Random(f"{self.seed} {key}"))
                         text.swapped = _Text(swapped, self.model.cutter.subwords(swapped))
                         text.swap_share = corpus.args.swap_share
-                options = (corpus.partial, _link_weights(document, corpus), corpus.args.corpus_similarity_weight)
-                text.annotations += [Annotation(document.entity_of, scheme, *options) for scheme in schemes]
+                text.annotations += _annotations(document, corpus, schemes)
                 text.labels.heads.update(document.heads or {})
                 text.labels.types.update((s, TYPES.index(t)) for s, t in (document.types or {}).items() if t in TYPES)
                 if not corpus.partial:
@@ -205,6 +205,14 @@ class TrainingSet(Dataset[list[Example]]):
             windows = self.model.cutter.cut(passage, shown.subwords, self.model.config.window_length, words)
             examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
         return examples
+
+
+def _annotations(document: Document, corpus: Corpus, schemes: list[int]) -> list[Annotation]:
+    doubts = (not corpus.args.hard_labels and document.doubts) or {}
+    # A span that the teacher left out of its clusters is an entity of its own.
+    entity_of = {span: number for number, span in enumerate(doubts, len(document.clusters))} | document.entity_of
+    options = (corpus.partial, _link_weights(document, corpus), corpus.args.corpus_similarity_weight, doubts)
+    return [Annotation(entity_of, scheme, *options) for scheme in schemes]
 
 
 def _link_weights(document: Document, corpus: Corpus) -> dict[Span, float]:
