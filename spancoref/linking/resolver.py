@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..english.chunks import ChunkRewriter
@@ -14,6 +14,7 @@ from .resolution import Resolution, confident_clusters, drop_singletons, group_b
 from .results import build_result
 
 Given = Sequence[Sequence[Span]] | None  # the mentions of each passage, if the caller gives them
+Finish = Callable[[Passage, Resolution], Any]
 CHUNK_THRESHOLD = 0.5  # lower than for `rewrite`: in a search, a missing name costs more than a wrong one
 
 
@@ -49,6 +50,18 @@ class Resolver:
         self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> list[Resolution]:
         raise NotImplementedError
+
+    def _resolve_and(
+        self,
+        finish: Finish,
+        passages: Sequence[Passage],
+        scheme: str,
+        mentions: Given,
+        threshold: float,
+        progress: bool | None,
+    ) -> list[Any]:
+        """What `finish` makes of each resolution. A model calls it early, while other cores run its encoder."""
+        return list(map(finish, passages, self._resolve(passages, scheme, mentions, threshold, progress)))
 
     def is_common_word(self, word: str) -> bool:
         """Whether `word` is known to be commoner in lower case than with a capital."""
@@ -96,9 +109,8 @@ class Resolver:
         """
         inputs = read_inputs(text, sentences, speakers, mentions)
         rewrite_threshold = self._threshold(rewrite_threshold)
-        resolutions = self.resolve(inputs.passages, scheme, inputs.mentions, check_threshold(threshold), progress)
-        results = []
-        for passage, resolution in zip(inputs.passages, resolutions, strict=True):
+
+        def finish(passage: Passage, resolution: Resolution) -> dict[str, Any]:
             result = build_result(passage, resolution if singletons else drop_singletons(resolution), inputs.is_split)
             if rewrite:
                 found = self.find_rewrite(passage, resolution, rewrite_threshold, all_pronouns)
@@ -107,7 +119,10 @@ class Resolver:
                     "edits": found.edits,
                     "left": found.left,
                 }
-            results.append(result)
+            return result
+
+        threshold, scheme = check_threshold(threshold), self.check_scheme(scheme)
+        results = self._resolve_and(finish, inputs.passages, scheme, inputs.mentions, threshold, progress)
         return results if inputs.is_batch else results[0]
 
     def rewrite(
@@ -134,13 +149,13 @@ class Resolver:
         """
         inputs = read_inputs(text, None, speakers, None)
         threshold = self._threshold(threshold)
-        results: list[Any] = []
-        for passage, resolution in zip(
-            inputs.passages, self.resolve(inputs.passages, scheme, progress=progress), strict=True
-        ):
+
+        def finish(passage: Passage, resolution: Resolution) -> Any:
             found = self.find_rewrite(passage, resolution, threshold, all_pronouns)
             rewritten = apply_edits(passage.text, found.edits)
-            results.append({"text": rewritten, "edits": found.edits, "left": found.left} if return_edits else rewritten)
+            return {"text": rewritten, "edits": found.edits, "left": found.left} if return_edits else rewritten
+
+        results = self._resolve_and(finish, inputs.passages, self.check_scheme(scheme), None, 0.0, progress)
         return results if inputs.is_batch else results[0]
 
     def rewrite_chunks(
@@ -217,7 +232,7 @@ class Resolver:
         self, passage: Passage, resolution: Resolution, threshold: float | None, all_pronouns: bool
     ) -> Rewriter | None:
         if not self.is_english:
-            warnings.warn("Only English is rewritten, so this model's pronouns stay as they are.", stacklevel=4)
+            warnings.warn("Only English is rewritten, so this model's pronouns stay as they are.", stacklevel=2)
             return None
         threshold = self._threshold(threshold)
         # A quotation's span begins with its mark.

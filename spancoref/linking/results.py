@@ -13,13 +13,19 @@ Result = dict[str, Any]
 
 def build_result(passage: Passage, resolution: Resolution, with_word_indices: bool = False) -> Result:
     by_span = {mention.span: mention for mention in resolution}
-    confidence: dict[Span, float] = {}
+    described: dict[Span, dict[str, Any]] = {}
+
+    def note(span: Span, confidence: float) -> None:
+        (start, end), own = passage.locate(span), by_span[span]
+        mention = {"start": start, "end": end, "text": passage.text[start:end], "score": round(own.score, 6)}
+        mention |= {"head": passage.offsets[own.head], "confidence": round(confidence, 6)}
+        described[span] = mention | {"first_word": span[0], "last_word": span[1]} if with_word_indices else mention
 
     def describe(span: Span) -> dict[str, Any]:
-        start, end = passage.locate(span)
-        mention = {"start": start, "end": end, "text": passage.text[start:end], "score": round(by_span[span].score, 6)}
-        mention |= {"head": list(passage.offsets[by_span[span].head]), "confidence": round(confidence[span], 6)}
-        return mention | {"first_word": span[0], "last_word": span[1]} if with_word_indices else mention
+        """A copy, so that a caller who changes one place changes no other."""
+        mention = described[span].copy()
+        mention["head"] = list(mention["head"])
+        return mention
 
     speakers: dict[Span, tuple[int, float]] = {}  # by quotation
     clusters = []
@@ -27,7 +33,8 @@ def build_result(passage: Passage, resolution: Resolution, with_word_indices: bo
         best = next((mention.span for mention in cluster if mention.represents), None) or representative(
             passage, cluster
         )
-        confidence |= confidences(cluster, best)
+        for span, confidence in confidences(cluster, best).items():
+            note(span, confidence)
         for mention in cluster:
             speakers.update((quotation, (number, probability)) for quotation, probability in mention.speaks)
         name, aliases = name_and_aliases(passage, cluster, best)

@@ -1,5 +1,6 @@
 """Run an encoder's layers in int8 through ONNX Runtime, one window on each core."""
 
+import os
 import platform
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,6 @@ from functools import cached_property
 from importlib.resources import files
 from typing import Any
 
-import onnxruntime
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -18,6 +18,10 @@ from ..model.modeling_coref import CorefModel
 from ..model.windows import Window
 from ..text.words import split_text
 from .cache import cached
+
+# ONNX Runtime reports its use to Microsoft unless this is set when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime  # noqa: E402
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")  # their layers are the same
 _BATCHES_AHEAD = 3  # for each core, so that none runs dry while the head is busy

@@ -218,7 +218,8 @@ def _listed_corpus(settings: Any, path: Path | None) -> CorpusArguments:
     return parser.parse_args_into_dataclasses([], look_for_args_file=False)[0]
 
 
-def _read_recipe(path: Path) -> dict[str, Any]:
+def _read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """With the settings of the recipe that it `extends`, where it has none of its own."""
     text = read_text(path)
     try:
         recipe = yaml.safe_load(text.replace("\t", " ") if path.suffix.lower() == ".json" else text)  # JSON is YAML
@@ -227,7 +228,12 @@ def _read_recipe(path: Path) -> dict[str, Any]:
         raise InputError(getattr(error, "problem", None) or first_line(error), path, mark and mark.line + 1) from error
     if not isinstance(recipe, dict):
         raise InputError("a recipe maps argument names to values", path)
-    return recipe
+    if "extends" not in recipe:
+        return recipe
+    base, chain = path.parent / str(recipe.pop("extends")), (*extended_by, path.resolve())
+    if base.resolve() in chain:
+        raise InputError(f"extends {base.name}, which leads back to this recipe", path)
+    return _read_recipe(base, chain) | recipe
 
 
 def _check_keys(settings: Any, known: set[str], path: Path | None) -> None:

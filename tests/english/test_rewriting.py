@@ -23,6 +23,7 @@ def rewrite(marked, **options):
 
 CASES = """
 [The nurse|1] packed [her|1] herbs. We thanked [her|1]. => The nurse packed the nurse's herbs. We thanked the nurse.
+[One of the paper s|1] closed. [It|1] was old. => One of the paper s closed. It was old.
 [The miners|1] lost [their|1] lamps. => The miners lost the miners' lamps.
 [The farmer|1] sold [[his|1] tractor|2]. [It|2] was rusty. => The farmer sold the farmer's tractor. The farmer's tractor was rusty.
 We hired [a plumber|1]. [He|1] came early. => We hired a plumber. The plumber came early.
@@ -279,7 +280,7 @@ def test_a_weak_link_cuts_off_every_pronoun_behind_it():
 @given(st.data())
 def test_any_clusters_give_ordered_edits_that_start_at_pronouns(data):
     vocabulary = "he She her their it They they're it's I the A Ann dogs and , . \" ( of who are not 's - /".split()
-    vocabulary += "or his my Mr. one some 60 about and ` > * [ ] ) : that this".split()
+    vocabulary += "or his my Mr. one some 60 about and ` > * [ ] ) : that this s".split()
     passage = split_text(" ".join(data.draw(st.lists(st.sampled_from(vocabulary), min_size=1, max_size=14))))
     last = len(passage) - 1
     span = st.tuples(st.integers(0, last), st.sampled_from([0, 0, 0, 1, 2, 3, 6])).map(

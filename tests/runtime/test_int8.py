@@ -1,4 +1,7 @@
 import copy
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -101,3 +104,14 @@ def test_a_copy_reads_special_tokens_as_text():
     cutter, passage = make_model().cutter, split_text("She typed <mask> and [SEP].")
     assert copy.deepcopy(cutter).subwords(passage) == cutter.subwords(passage)
     assert cutter.unknown_id not in cutter.subwords(passage).ids
+
+
+def test_onnx_runtime_keeps_no_record_of_its_use(tmp_path):
+    settings = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-c", "import spancoref.runtime.int8_encoder"]
+    subprocess.run(command, env=settings | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("Microsoft"))
+
+
+def test_no_loader_lets_transformers_fetch_kernels_from_the_hub(tiny_checkpoint, tiny_adapter):
+    assert not spancoref.load(tiny_checkpoint).use_kernels and not spancoref.load(tiny_adapter).encoder.use_kernels

@@ -357,3 +357,14 @@ def test_standardized_states_are_centred_and_saved(train, tmp_path):
         states = torch.cat([model(**batch).last_hidden_state[0] for batch in inputs])
         assert states.mean(0).abs().max() < 0.02
         assert states.std(0).tolist() == pytest.approx([0.5] * 32, abs=0.02)
+
+
+def test_a_recipe_extends_another_and_its_own_settings_win(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "base.yaml").write_text("seed: 7\nlearning_rate: 0.5\n")
+    (recipe := tmp_path / "mine/run.yaml").write_text("extends: ../base.yaml\nseed: 8\n")
+    _, _, run = parse_arguments([str(recipe)])
+    assert (run.seed, run.learning_rate) == (8, 0.5)
+    (tmp_path / "base.yaml").write_text("extends: mine/run.yaml\n")
+    with pytest.raises(InputError, match="base.yaml: extends run.yaml, which leads back"):
+        parse_arguments([str(recipe)])
