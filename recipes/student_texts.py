@@ -42,6 +42,8 @@ def main(data: Path, folder: Path) -> None:
     for name, path in SOURCES.items():
         documents = read_documents(data / path)
         kept = [d for d in documents if d.id not in checked_dev and held_out.isdisjoint(passages(" ".join(d.words)))]
+        if name == "fiction":  # or old novels would outweigh today's text
+            kept = kept[::2]
         with write_whole(folder / f"{name}.jsonl") as file:
             for d in kept:
                 words = {"text": d.text} if d.split else {"sentences": d.sentences}

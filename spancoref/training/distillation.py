@@ -27,13 +27,15 @@ def label(teacher: CorefModel, documents: Sequence[Document], schemes: Sequence[
 
 def _doubts(found: Sequence[Found], linked: Resolution, kept: set[Span]) -> Iterator[tuple[Span, Doubt]]:
     """For the mentions of which the clusters don't tell all that the head thinks."""
-    for index, (item, mention) in enumerate(zip(found, linked, strict=True)):
-        by_entity: defaultdict[int, float] = defaultdict(float)  # an entity is the index of its first mention
+    firsts: dict[int, Span] = {}  # of each entity
+    for item, mention in zip(found, linked, strict=True):
+        first = firsts.setdefault(mention.entity, mention.span)
+        by_entity: defaultdict[Span, float] = defaultdict(float)
         for earlier, probability in zip(item.antecedents, item.probabilities, strict=True):
-            by_entity[linked[earlier].entity] += probability
-        as_clustered = item.new if mention.entity == index else by_entity[mention.entity]
+            by_entity[firsts[linked[earlier].entity]] += probability
+        as_clustered = item.new if first == mention.span else by_entity[first]
         if mention.span not in kept or min(item.score, as_clustered) < 1 - _NEGLIGIBLE:
-            likely = {linked[entity].span: p for entity, p in by_entity.items() if p >= _NEGLIGIBLE}
+            likely = {span: p for span, p in by_entity.items() if p >= _NEGLIGIBLE}
             # What the unlikely links leave over is shared out, or it would all go to "a new entity".
             total = (item.new + sum(likely.values())) or 1.0
             links = {span: round(p / total, _DIGITS) for span, p in likely.items()}

@@ -89,8 +89,9 @@ class TrainingSet(Dataset[list[Example]]):
                         text.swapped = _Text(swapped, self.model.cutter.subwords(swapped))
                         text.swap_share = corpus.args.swap_share
                 text.annotations += _annotations(document, corpus, schemes)
-                text.labels.heads.update(document.heads or {})
-                text.labels.types.update((s, TYPES.index(t)) for s, t in (document.types or {}).items() if t in TYPES)
+                # The earlier corpus wins, so that a teacher's labels of the same words don't replace gold ones.
+                types = {span: TYPES.index(own) for span, own in (document.types or {}).items() if own in TYPES}
+                text.labels = Labels((document.heads or {}) | text.labels.heads, types | text.labels.types)
                 if not corpus.partial:
                     unreachable += self._unreachable(document, text)
             groups += [group] if group else []
