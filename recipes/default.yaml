@@ -1,8 +1,11 @@
 # The default model: eight layers of RoBERTa-base, taught by the large one.
+# output/default/adapter/ is then what spancoref/pretrained/default/ holds.
 extends: student.yaml
 model_name_or_path: FacebookAI/roberta-base
 encoder_layers: 8
 lora_rank: 64
+rewrite_threshold: 0.8  # from benchmarks/rewrite.py --sweep on GUM dev
 
 output_dir: output/default
 learning_rate: 1.0e-3
+max_steps: 840

@@ -1,5 +1,4 @@
-# The first stage of the bundled English model: three schemes from five corpora, sized for a CPU.
-# recipes/english-stage2.yaml goes on from its adapter.
+# An English model without a teacher: three schemes from five corpora, sized for a CPU.
 model_name_or_path: FacebookAI/roberta-base
 head_type: long
 standardize_states: true

@@ -1,4 +1,4 @@
-# The fast model: MiniLM-L6, taught by the large one.
+# MiniLM-L6, the fast model's encoder, taught by the large one. The bundled weights are not from this recipe.
 extends: student.yaml
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 mark_capitals: true
@@ -10,3 +10,4 @@ remembered_mentions: 128
 
 output_dir: output/fast
 learning_rate: 5.0e-4
+num_train_epochs: 5

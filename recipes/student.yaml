@@ -91,6 +91,7 @@ eval_strategy: "no"  # the rate decays to zero, so the last step is the one to k
 save_strategy: "no"
 bf16: true
 per_device_train_batch_size: 2
+gradient_accumulation_steps: 8  # 16 crops a step, with one process
 head_learning_rate: 1.0e-3
 adam_beta2: 0.98
 warmup_steps: 100

@@ -123,10 +123,11 @@ class Rewriter:
                     and is_pair(self.lower[start : start + 3])
                 ):
                     spans = ((start, start + 2), (start, start), (start + 2, start + 2))
-                    entities = {entity_of[span] for span in spans if span in entity_of}
-                    named = [entity for entity in entities if entity.namings] or list(entities)
-                    if len(named) < 2 or not named[0].namings:
-                        first, last, entity = start, start + 2, next(iter(named), None)
+                    entities = [entity_of[span] for span in spans if span in entity_of]
+                    named = [entity for entity in entities if entity.namings]
+                    # A doubtful half stands in a cluster of its own with the same name, and is no second person.
+                    if spans[0] in entity_of or len({own.namings[0].mention.span for own in named}) < 2:
+                        first, last, entity = start, start + 2, next(iter(named or entities), None)
             is_reflexive = lower.endswith(("self", "selves"))
             if kind.is_pronoun and (self.all_pronouns or (kind in THIRD_PERSON and not is_reflexive)):
                 yield Pronoun((first, last), kind, entity)

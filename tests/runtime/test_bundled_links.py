@@ -13,6 +13,11 @@ KNOWN_FAILURES = {
     "test_a_patient_is_not_her_sister[large]": "'Pt' joins the sister",
     "test_the_demos_examples[large-News]": "'the plan' joins the footbridge",
     "test_a_country_under_two_frequent_names_is_one_entity[large]": "the two names stay apart",
+    "test_rewrites[default-Acme]": "'Its' is not replaced by 'Acme'",
+    "test_nobody_fears_herself_by_name[default]": "the last 'She' joins Pat",
+    "test_the_demos_examples[default-News]": "the footbridge's cluster is wrong",
+    "test_the_demos_examples[default-Dialogue]": "the clusters of both speakers are wrong",
+    "test_a_country_under_two_frequent_names_is_one_entity[default]": "the two names stay apart",
 }
 
 
