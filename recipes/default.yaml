@@ -1,5 +1,4 @@
-# The default model: eight layers of RoBERTa-base, taught by the large one.
-# output/default/adapter/ is then what spancoref/pretrained/default/ holds.
+# Eight layers of the default model's encoder, taught by the large one. The bundled weights are not from this recipe.
 extends: student.yaml
 model_name_or_path: FacebookAI/roberta-base
 encoder_layers: 8

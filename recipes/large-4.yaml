@@ -2,7 +2,7 @@
 # output/large-4/adapter/ is then what spancoref/pretrained/large/ holds.
 model_name_or_path: output/large-3/adapter  # from recipes/large-3.yaml
 encoder_dropout: 0.0
-linker_from: large  # the bundled one's, since only its confidence is fitted here
+linker_from: default
 rewrite_threshold: 0.85  # from benchmarks/rewrite.py --sweep on GUM dev
 
 corpora:

@@ -277,6 +277,13 @@ def test_a_weak_link_cuts_off_every_pronoun_behind_it():
     assert confident_clusters([ann, she, her], 0.7) == [[ann], [she, her]]
 
 
+@pytest.mark.parametrize("clusters", [[[(4, 4)], [(4, 6)]], [[(4, 4)], [(6, 6)]]])
+def test_a_pair_is_replaced_whole_where_doubt_has_split_its_cluster(clusters):
+    passage = split_text("The guest must sign his or her name.")
+    named = [[describe(passage, span) for span in [(0, 1), *spans]] for spans in clusters]
+    assert apply_edits(passage.text, Rewriter(passage, named).edits()) == "The guest must sign the guest's name."
+
+
 @given(st.data())
 def test_any_clusters_give_ordered_edits_that_start_at_pronouns(data):
     vocabulary = "he She her their it They they're it's I the A Ann dogs and , . \" ( of who are not 's - /".split()

@@ -17,13 +17,6 @@ from spancoref.text.inputs import MAX_CHARACTERS
 from spancoref.text.words import split_text
 
 BAKER = "The baker shut the shop. She went home."
-TENANT = "A tenant must pay his or her rent, or he or she may be evicted."
-
-
-def known_failure(*values, reason):
-    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False))
-
-
 EMPTY = {"mentions": [], "clusters": [], "antecedents": [], "quotations": []}
 
 
@@ -65,8 +58,7 @@ def test_white_space_changes_only_offsets(bundled, gap):
         ('The ferry (built 1961--1963) sank.It was "old".', [(34, 36)]),
         ("🎉🎉 The pilot waved. She landed.", [(3, 12), (20, 23)]),
         ("e\u0301 The pilot waved. She landed.", [(20, 23)]),
-        ("Dr. Reyes met J. K. Bell in the U.S. on Monday. She left.", [(0, 9), (14, 24)]),
-        known_failure("Dr. Reyes met J. K. Bell in the U.S. on Monday.", [(28, 36)], reason="'the U.S.' is missed"),
+        ("Dr. Reyes met J. K. Bell in the U.S. on Monday. She left.", [(0, 9), (14, 24), (28, 36)]),
         ("The clerk typed <s>, [SEP] and <mask>. Then he left.", [(0, 9), (44, 46)]),
         ("老师来了。她笑了。", []),
     ],
@@ -247,10 +239,9 @@ def test_predict_rewrites_in_the_same_pass(bundled):
             "it in jobs: run(it)\n\nThe job needs",
         ),
         ("Alice: My brother is sick.\nBob: I hope he recovers.", "Bob: I hope Alice's brother recovers."),
-        (TENANT, "must pay the tenant's rent, or "),
-        known_failure(TENANT, "or the tenant may", reason="the confidence of 'he or she' is below the threshold"),
+        ("A tenant must pay his or her rent, or he or she may be evicted.", "the tenant's rent, or the tenant may"),
         ("Police stopped sixty drivers, several of them teenagers.", "several of them teenagers."),
-        known_failure("Lena found a pen and Omar said it was his.", "was Omar's.", reason="and so is that of 'his'"),
+        ("Lena found a pen and Omar said it was his.", "was Omar's."),
         ("> I hear that Dana\n> Whitfield called. She is away.", "called. Dana Whitfield is away."),
         ("Brightline runs trains. We like its prices.", "We like Brightline's prices."),
     ],
