@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..english.chunks import ChunkRewriter
@@ -14,7 +14,6 @@ from .resolution import Resolution, confident_clusters, drop_singletons, group_b
 from .results import build_result
 
 Given = Sequence[Sequence[Span]] | None  # the mentions of each passage, if the caller gives them
-Finish = Callable[[Passage, Resolution], Any]
 CHUNK_THRESHOLD = 0.5  # lower than for `rewrite`: in a search, a missing name costs more than a wrong one
 
 
@@ -50,18 +49,6 @@ class Resolver:
         self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> list[Resolution]:
         raise NotImplementedError
-
-    def _resolve_and(
-        self,
-        finish: Finish,
-        passages: Sequence[Passage],
-        scheme: str,
-        mentions: Given,
-        threshold: float,
-        progress: bool | None,
-    ) -> list[Any]:
-        """What `finish` makes of each resolution. A model calls it early, while other cores run its encoder."""
-        return list(map(finish, passages, self._resolve(passages, scheme, mentions, threshold, progress)))
 
     def is_common_word(self, word: str) -> bool:
         """Whether `word` is known to be commoner in lower case than with a capital."""
@@ -109,8 +96,9 @@ class Resolver:
         """
         inputs = read_inputs(text, sentences, speakers, mentions)
         rewrite_threshold = self._threshold(rewrite_threshold)
-
-        def finish(passage: Passage, resolution: Resolution) -> dict[str, Any]:
+        resolutions = self.resolve(inputs.passages, scheme, inputs.mentions, check_threshold(threshold), progress)
+        results = []
+        for passage, resolution in zip(inputs.passages, resolutions, strict=True):
             result = build_result(passage, resolution if singletons else drop_singletons(resolution), inputs.is_split)
             if rewrite:
                 found = self.find_rewrite(passage, resolution, rewrite_threshold, all_pronouns)
@@ -119,10 +107,7 @@ class Resolver:
                     "edits": found.edits,
                     "left": found.left,
                 }
-            return result
-
-        threshold, scheme = check_threshold(threshold), self.check_scheme(scheme)
-        results = self._resolve_and(finish, inputs.passages, scheme, inputs.mentions, threshold, progress)
+            results.append(result)
         return results if inputs.is_batch else results[0]
 
     def rewrite(
@@ -149,13 +134,13 @@ class Resolver:
         """
         inputs = read_inputs(text, None, speakers, None)
         threshold = self._threshold(threshold)
-
-        def finish(passage: Passage, resolution: Resolution) -> Any:
+        results: list[Any] = []
+        for passage, resolution in zip(
+            inputs.passages, self.resolve(inputs.passages, scheme, progress=progress), strict=True
+        ):
             found = self.find_rewrite(passage, resolution, threshold, all_pronouns)
             rewritten = apply_edits(passage.text, found.edits)
-            return {"text": rewritten, "edits": found.edits, "left": found.left} if return_edits else rewritten
-
-        results = self._resolve_and(finish, inputs.passages, self.check_scheme(scheme), None, 0.0, progress)
+            results.append({"text": rewritten, "edits": found.edits, "left": found.left} if return_edits else rewritten)
         return results if inputs.is_batch else results[0]
 
     def rewrite_chunks(
@@ -232,7 +217,7 @@ class Resolver:
         self, passage: Passage, resolution: Resolution, threshold: float | None, all_pronouns: bool
     ) -> Rewriter | None:
         if not self.is_english:
-            warnings.warn("Only English is rewritten, so this model's pronouns stay as they are.", stacklevel=2)
+            warnings.warn("Only English is rewritten, so this model's pronouns stay as they are.", stacklevel=4)
             return None
         threshold = self._threshold(threshold)
         # A quotation's span begins with its mark.

@@ -10,7 +10,7 @@ import torch
 from transformers import PreTrainedModel
 
 from ..linking.resolution import Resolution, drop_singletons
-from ..linking.resolver import Finish, Given, Resolver
+from ..linking.resolver import Given, Resolver
 from ..text.passage import Passage
 from .pipeline_coref import pipeline_entry
 from .remote_code import save_code
@@ -46,31 +46,18 @@ class TrainedModel(Resolver, PreTrainedModel):
     def is_english(self) -> bool:
         return self.config.is_english
 
+    @torch.no_grad()
     def _resolve(
         self, passages: Sequence[Passage], scheme: str, mentions: Given, threshold: float, progress: bool | None
     ) -> list[Resolution]:
-        return self._resolve_and(lambda _, resolution: resolution, passages, scheme, mentions, threshold, progress)
-
-    @torch.no_grad()
-    def _resolve_and(
-        self,
-        finish: Finish,
-        passages: Sequence[Passage],
-        scheme: str,
-        mentions: Given,
-        threshold: float,
-        progress: bool | None,
-    ) -> list[Any]:
         if self.training:  # a model fresh from training still has its dropout on
             try:
-                return self.eval()._resolve_and(finish, passages, scheme, mentions, threshold, progress)
+                return self.eval()._resolve(passages, scheme, mentions, threshold, progress)
             finally:
                 self.train()
-        finished = {
-            index: finish(passages[index], linked if mentions is not None else self.keep_mentions(linked, scheme))
-            for index, linked in self._link_all(passages, scheme, mentions, threshold, progress)
-        }
-        return [finished[index] if index in finished else finish(passage, []) for index, passage in enumerate(passages)]
+        linked = dict(self._link_all(passages, scheme, mentions, threshold, progress))
+        resolutions = [linked.get(index, []) for index in range(len(passages))]
+        return resolutions if mentions is not None else [self.keep_mentions(own, scheme) for own in resolutions]
 
     def keep_mentions(self, resolution: Resolution, scheme: str) -> Resolution:
         """An unlinked span stays if it is probably a mention, and the scheme has singletons."""
