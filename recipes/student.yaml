@@ -10,7 +10,7 @@ corpora:
     validation_file: $COREF_DATA/gum/dev
     swap_share: 0.4
     pronoun_weight: 2
-    weight: 1.5
+    weight: 1.2
     fit_linker_on: 128
   - corpus_name: litbank
     credit: LitBank, Bamman, Lewke and Mansoor 2020, and Sims and Bamman 2020, CC BY 4.0
@@ -34,7 +34,7 @@ corpora:
     validation_fraction: 0  # confidence is fitted on the dev splits, and only real text should set it
     swap_share: 0.5
     pronoun_weight: 2
-    weight: 2
+    weight: 1.5
     fit_linker_on: 1000
   - corpus_name: short-gum
     credit: written for spancoref and model-labelled, Apache-2.0
@@ -76,10 +76,9 @@ corpora:
     scheme: gum
     train_file: $COREF_DATA/winogrande_coref/train.parquet
     validation_fraction: 0
-    max_train_samples: 16000
     partial: true
     group_twins: true
-    weight: 0.6
+    weight: 0.35
 crop_subwords: 1000
 pack_subwords: 900
 snippet_share: 0.06
@@ -90,8 +89,8 @@ do_eval: true
 eval_strategy: "no"  # the rate decays to zero, so the last step is the one to keep
 save_strategy: "no"
 bf16: true
-per_device_train_batch_size: 2
-gradient_accumulation_steps: 8  # 16 crops a step, with one process
+per_device_train_batch_size: 4
+gradient_accumulation_steps: 8  # 32 crops a step, with one process
 head_learning_rate: 1.0e-3
 adam_beta2: 0.98
 warmup_steps: 100

@@ -15,6 +15,10 @@ class InputError(ValueError):
         super().__init__(f"{where}: {cause}" if where else cause)
 
 
+class NoClustersWarning(UserWarning):
+    """A file of documents has no annotations, which is a mistake unless it is about to be labelled."""
+
+
 def first_line(error: BaseException) -> str:
     return next(iter(str(error).strip().splitlines()), type(error).__name__)
 

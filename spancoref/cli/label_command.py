@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ..data import read_documents, write_documents
 from ..data.files import stem
-from ..errors import InputError
+from ..errors import InputError, NoClustersWarning
 from ..runtime.loading import load
 from .options import Device, Encoder, Model, Precision
 
@@ -29,8 +29,7 @@ def label(
     names = {stem(path.resolve()): path for path in texts}
     if len(names) < len(texts):
         raise InputError("two inputs have the same name, and their labels would go into one file; label them apart")
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*no record has clusters")
+    with warnings.catch_warnings(action="ignore", category=NoClustersWarning):
         corpora = {name: read_documents(path) for name, path in names.items()}  # a bad file is refused before any work
     teacher = load(model, device=device, precision=precision, encoder=encoder)
     if not isinstance(teacher, CorefModel):

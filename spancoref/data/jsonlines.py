@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, NoClustersWarning
 from ..text.passage import Passage
 from ..text.words import find_sentence_starts, split_text
 from . import hub_schema, json_records, word_pieces
@@ -38,7 +38,7 @@ def read(path: Path) -> Iterator[Document]:
     documents = list(from_records(_records(path), str(path)))
     if documents and not any(document.annotated for document in documents):
         keys = ", ".join(f"`{key}`" for key in (*CLUSTER_KEYS, "coref_chains"))
-        warnings.warn(f"{path}: no record has clusters under a known key ({keys}).", stacklevel=2)
+        warnings.warn(f"{path}: no record has clusters under a known key ({keys}).", NoClustersWarning, stacklevel=2)
     return iter(documents)
 
 

@@ -52,6 +52,7 @@ class CorefConfig(CheckpointConfig):
     mark_capitals: bool = setting(False, "Tell an uncased encoder which words have capitals.", shapes_weights=True)
     similarity_loss_weight: float = setting(0.0, "Weight of the loss that draws an anaphor's state to its antecedent.")
     bare_first_word: bool = setting(True, "Put no space before a window's first word, as in the encoder's pretraining.")
+    end_before_stop: bool = setting(True, "Take an abbreviation's last state from before its full stop.")
     knows_heads: bool = setting(False, "Whether the model has learned the head words of mentions.", flag=False)
     knows_types: bool = setting(False, "Whether it has learned their types.", flag=False)
     linker_weights: Any = setting(None, "What the linker has learned, by decision and feature.", flag=False)
@@ -68,8 +69,8 @@ class CorefConfig(CheckpointConfig):
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
-        # A checkpoint from before the setting goes on reading text as it was trained to.
-        return super().from_dict({"bare_first_word": False, **config_dict}, **kwargs)
+        # A checkpoint from before these settings goes on reading text as it was trained to.
+        return super().from_dict({"bare_first_word": False, "end_before_stop": False, **config_dict}, **kwargs)
 
     def set_encoder_config(self, config: PreTrainedConfig | dict[str, Any]) -> None:
         # A dict and not a sub-config, whose attention implementation Transformers would reset, losing the

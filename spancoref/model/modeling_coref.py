@@ -121,7 +121,8 @@ class CorefModel(TrainedModel):
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError(f"{tokenizer.name_or_path}: no tokenizer files (tokenizer.json is missing).")
         self._tokenizer = tokenizer
-        self._cutter = WindowCutter(tokenizer, self.config.mark_capitals, self.config.bare_first_word)
+        config = self.config
+        self._cutter = WindowCutter(tokenizer, config.mark_capitals, config.bare_first_word, config.end_before_stop)
 
     @property
     def tokenizer(self) -> PreTrainedTokenizerBase | None:

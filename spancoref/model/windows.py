@@ -73,7 +73,11 @@ class WindowCutter:
     """Training and prediction both get their encoder inputs here, so the two can't drift apart."""
 
     def __init__(
-        self, tokenizer: PreTrainedTokenizerBase, mark_capitals: bool = False, bare_first_word: bool = False
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        mark_capitals: bool = False,
+        bare_first_word: bool = False,
+        end_before_stop: bool = False,
     ) -> None:
         if not tokenizer.is_fast:
             raise ValueError("The encoder needs a fast tokenizer (a tokenizer.json), because words map to offsets.")
@@ -90,6 +94,7 @@ class WindowCutter:
         self.special_ids = frozenset(tokenizer.all_special_ids)
         self.mark_capitals = mark_capitals
         self.bare_first_word = bare_first_word
+        self.end_before_stop = end_before_stop
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -174,6 +179,9 @@ class WindowCutter:
             warnings.warn(
                 f"Word {start} is longer than a window; only its first {room} subwords are read.", stacklevel=2
             )
+        if self.end_before_stop:  # RoBERTa-large gives all full stops one state, which can't show where a name ends
+            words = zip(passage.words[start:end], first, last, strict=True)
+            last = [max(begins, ends - word.endswith(".")) for word, begins, ends in words]
         return Window(
             passage,
             start,

@@ -5,13 +5,12 @@ import random
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 from torch.utils.data import Dataset
 
 from ..data import Document
-from ..english.gender_swap import GenderSwapper
+from ..english.gender_swap import Clusters, GenderSwapper
 from ..english.lexicon import PRONOUNS
 from ..errors import InputError
 from ..model.labeller import Labels
@@ -39,8 +38,8 @@ class _Text:
     subwords: Subwords
     annotations: list[Annotation] = field(default_factory=list)
     labels: Labels = field(default_factory=Labels)
-    swapped: "_Text | None" = None  # the same with its men and women swapped
     swap_share: float = 0.0
+    clusters: Clusters = ()  # they tell which names are men's and women's
 
     @property
     def size(self) -> int:
@@ -61,6 +60,7 @@ class TrainingSet(Dataset[list[Example]]):
         self.model = model
         self.args = args
         self.seed = seed
+        self._swapper = self._learn_names() if any(corpus.args.swap_share for corpus in corpora) else None
         self._shared: dict[tuple[str, str], _Text] = {}
         self._sources = [(corpus, self._prepare(corpus)) for corpus in corpora if corpus.train]
         self._passes: dict[tuple[int, int], list[list[_Piece]]] = {}
@@ -84,10 +84,7 @@ class TrainingSet(Dataset[list[Example]]):
                     passage = document.passage()
                     text = own[key] = _Text(passage, self.model.cutter.subwords(passage))
                     group.append(text)
-                    if corpus.args.swap_share:
-                        swapped = self._swapper.swap(passage, document.clusters, random.Random(f"{self.seed} {key}"))
-                        text.swapped = _Text(swapped, self.model.cutter.subwords(swapped))
-                        text.swap_share = corpus.args.swap_share
+                    text.swap_share, text.clusters = corpus.args.swap_share, document.clusters
                 text.annotations += _annotations(document, corpus, schemes)
                 # The earlier corpus wins, so that a teacher's labels of the same words don't replace gold ones.
                 types = {span: TYPES.index(own) for span, own in (document.types or {}).items() if own in TYPES}
@@ -103,8 +100,7 @@ class TrainingSet(Dataset[list[Example]]):
         logger.info(message, corpus.name or "the data", len(corpus.train), mentions, unreachable.total(), causes)
         return groups
 
-    @cached_property
-    def _swapper(self) -> GenderSwapper:
+    def _learn_names(self) -> GenderSwapper:
         if not self.model.is_english:
             raise InputError("--swap_share knows English only")
         documents = (document for corpus in self.corpora if not corpus.partial for document in corpus.train)
@@ -129,6 +125,7 @@ class TrainingSet(Dataset[list[Example]]):
 
     def set_epoch(self, epoch: int) -> None:
         self._epoch = epoch
+        self._swapped: dict[int, _Text] = {}  # by the original's id
         self._items: list[list[_Piece]] = []
         for source, (corpus, groups) in enumerate(self._sources):
             if groups:
@@ -201,11 +198,20 @@ class TrainingSet(Dataset[list[Example]]):
         hides_speakers = generator.random() < self.args.speaker_dropout
         examples = []
         for text, words in self._items[index]:
-            shown = text.swapped if text.swapped and generator.random() < text.swap_share else text
+            shown = self._swap(text) if text.swap_share and generator.random() < text.swap_share else text
             passage = shown.passage.without_speakers() if hides_speakers and shown.passage.speakers else shown.passage
             windows = self.model.cutter.cut(passage, shown.subwords, self.model.config.window_length, words)
             examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
         return examples
+
+    def _swap(self, text: _Text) -> _Text:
+        """With its men and women swapped. Each epoch gives them other names, so that a long run can't learn those."""
+        assert self._swapper is not None
+        if id(text) not in self._swapped:
+            generator = random.Random(f"{self.seed} {self._epoch} {text.passage.text}")
+            passage = self._swapper.swap(text.passage, text.clusters, generator)
+            self._swapped[id(text)] = _Text(passage, self.model.cutter.subwords(passage))
+        return self._swapped[id(text)]
 
 
 def _annotations(document: Document, corpus: Corpus, schemes: list[int]) -> list[Annotation]:

@@ -123,7 +123,6 @@ def test_the_demos_examples(large, name, clusters):
     assert [cluster for cluster in clusters if cluster not in found] == []
 
 
-@known_failure("no mention ends in a full stop")
 def test_a_mention_may_end_in_an_abbreviation(large):
     text = "The U.S. raised its rates."
     assert "The U.S." in entity_of(large.predict(text), text.index("its"))

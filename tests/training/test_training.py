@@ -203,6 +203,22 @@ def test_snippets_are_whole_sentences_and_as_many_in_every_epoch():
     assert len(counts) == 1
 
 
+def test_swapped_names_are_new_in_each_epoch_and_the_same_on_resuming():
+    def sentence(name, pronoun):
+        return Document(name, [[name, "shut", pronoun, "door"]], [[(0, 0), (2, 2)]])
+
+    women = "Vera Nora Ines Ruth Maya".split()
+    corpora = [corpus([sentence("Tom", "his")], swap_share=1), corpus([sentence(name, "her") for name in women])]
+
+    def texts(epochs):
+        dataset = TrainingSet(corpora, make_model(), DataArguments(), seed=1)
+        return [dataset.set_epoch(epoch) or dataset[0][0].windows[0].passage.text for epoch in epochs]
+
+    seen = texts(range(8))
+    assert len(set(seen)) > 1 and set(seen) <= {f"{name} shut her door" for name in women}
+    assert texts([5, 6]) == seen[5:7]
+
+
 def twins():
     return [Document(f"q{n}-{k}", [TEXTS[n].split()], []) for k in (1, 2) for n in range(20)]
 

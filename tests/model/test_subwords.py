@@ -1,4 +1,4 @@
-"""A window's first word is spelled as a text's first word is."""
+"""Which subwords stand for a window's first word, a quoted line and an abbreviation."""
 
 import json
 import textwrap
@@ -29,13 +29,25 @@ def test_every_window_is_what_the_tokenizer_makes_of_its_text(family):
     check()
 
 
-def test_it_is_on_for_a_new_model_and_off_where_a_checkpoint_does_not_say(tmp_path):
+@pytest.mark.parametrize("family", ["roberta", "bert", "deberta-v2"])
+def test_an_abbreviation_ends_before_its_full_stop_and_the_encoder_still_reads_the_stop(family):
+    tokenizer = make_tokenizer(family)
+    passage = split_text("Dr. Lund left the U.S. in May. She is in the U.K.")
+    cutters = (WindowCutter(tokenizer, end_before_stop=own) for own in (False, True))
+    whole, short = (cutter.cut(passage, cutter.subwords(passage), 90)[0] for cutter in cutters)
+    assert (short.ids, short.first) == (whole.ids, whole.first)
+    changed = {word: a - b for word, a, b in zip(passage.words, whole.last, short.last, strict=True) if a != b}
+    assert changed == {"Dr.": 1, "U.S.": 1, "U.K.": 1}
+
+
+@pytest.mark.parametrize("name", ["bare_first_word", "end_before_stop"])
+def test_it_is_on_for_a_new_model_and_off_where_a_checkpoint_does_not_say(tmp_path, name):
     make_model().save_pretrained(tmp_path)
-    assert CorefConfig.from_pretrained(tmp_path).bare_first_word
+    assert getattr(CorefConfig.from_pretrained(tmp_path), name)
     settings = json.loads((tmp_path / "config.json").read_text())
-    del settings["bare_first_word"]
+    del settings[name]
     (tmp_path / "config.json").write_text(json.dumps(settings))
-    assert not CorefConfig.from_pretrained(tmp_path).bare_first_word
+    assert not getattr(CorefConfig.from_pretrained(tmp_path), name)
 
 
 @pytest.mark.parametrize("family", ["roberta", "bert", "deberta-v2"])
