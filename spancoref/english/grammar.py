@@ -32,6 +32,7 @@ _TAKES_A_GERUND = _TAKES_A_VERB | frozenset(
 _TAKES_ALONG = frozenset(
     "take takes took taken taking bring brings brought bringing carry carries carried carrying".split()
 )
+_LEAVES = frozenset("leave leaves left leaving".split())
 _PAIRS = [{"he", "she"}, {"him", "her"}, {"his", "her"}, {"his", "hers"}, {"himself", "herself"}, {"s", "he"}]
 _SHARES = frozenset(
     "all both each either neither none some any many most several few half much more rest lot lots couple majority "
@@ -51,6 +52,8 @@ def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
     ends_phrase = len(after) < 2 or not after[1][:1].isalnum() or after[1] in _NEVER_OWNED - {"and", "or"}
     if is_ly_adverb(word) and ends_phrase:
         return False
+    if is_past(word) and after[1:2] and after[1] in DETERMINERS | OBJECT_PRONOUNS:
+        return False  # `the nurse behind her studied his notes`
     if word == "own" or before in PREPOSITIONS - {"to", "for"} or not before[:1].isalnum():
         return True
     if is_ly_adverb(word):
@@ -91,6 +94,8 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
         return pronoun != "it" or next_but_one not in _PERIODS
     if previous == "with" and pronoun in OBJECT_PRONOUNS and not _TAKES_ALONG.isdisjoint(before):
         return True  # `Bo took it with Bo` would be two people
+    if previous == "behind" and pronoun in OBJECT_PRONOUNS and not _LEAVES.isdisjoint(before[-2:]):
+        return True  # and so would `Bo left behind Bo a diary`
     if pronoun == "it" and following == "," and list(before[-2:]) in (["what", "is"], ["what", "was"], ["what", "'s"]):
         return True  # the speaker is looking for a word
     if pronoun == "it" and list(before[-2:]) == ["that", "'s"]:
@@ -98,6 +103,8 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
     if previous in ("here", "there") and following in ("is", "are") and not next_but_one[:1].isalnum():
         return True  # `here it is`
     if following == "own":
+        if pronoun == "their" and "each" in before[-3:]:
+            return True  # `two towns, each with their own mayor` share none
         return previous in ("on", "of", "into", "hold", "holds", "held", "holding") and ends_phrase
     if following in ("best", "utmost"):
         return previous in ("do", "does", "did", "done", "doing", "try", "tries", "tried", "trying") and ends_phrase

@@ -258,10 +258,19 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
         parts = [part for part in parts if part.word != "such" or part is parts[-1]]
         items = {index + 1 for index, part in enumerate(parts) if part.word in ("and", ",")}
         parts = [p._replace(word="the") if i in items and p.word in ("a", "an") else p for i, p in enumerate(parts)]
-    naming = Naming(mention, article, parts)
+    naming = Naming(mention, article, _without_superlative(passage, mention, parts))
     if len(parts) == 1 and last.islower() and last.endswith("ing") and passage.words[parts[0].span[0] - 1] in _COPULAS:
         return None  # a verb
     return _without_adjectives(naming)
+
+
+def _without_superlative(passage: Passage, mention: Mention, parts: list[Part]) -> list[Part]:
+    """`the best cake I ever ate` is `the cake`: without its clause, the rest would claim too much."""
+    words = [part.word.lower() for part in parts]
+    is_superlative = len(words) > 2 and words[0] == "the" and words[1].endswith(("est", "most", "worst", "least"))
+    if is_superlative and "ever" in passage.words[parts[-1].span[1] + 1 : mention.span[1] + 1]:
+        return [parts[0], parts[head_index(words)]]
+    return parts
 
 
 def _is_first_of_list(passage: Passage, mention: Mention, parts: Sequence[Part]) -> bool:

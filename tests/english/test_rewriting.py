@@ -24,6 +24,9 @@ def rewrite(marked, **options):
 CASES = """
 [The nurse|1] packed [her|1] herbs. We thanked [her|1]. => The nurse packed the nurse's herbs. We thanked the nurse.
 [One of the paper s|1] closed. [It|1] was old. => One of the paper s closed. It was old.
+[Ann|1] turned. The man behind [her|1] dropped his hat. => Ann turned. The man behind Ann dropped his hat.
+[Ann|1] shook [her|1] tired head. => Ann shook Ann's tired head.
+We met [the most patient nurses I have ever seen|1]. [They|1] smiled. => We met the most patient nurses I have ever seen. The nurses smiled.
 [The miners|1] lost [their|1] lamps. => The miners lost the miners' lamps.
 [The farmer|1] sold [[his|1] tractor|2]. [It|2] was rusty. => The farmer sold the farmer's tractor. The farmer's tractor was rusty.
 We hired [a plumber|1]. [He|1] came early. => We hired a plumber. The plumber came early.
@@ -168,6 +171,8 @@ We planned [the launch|1] and made [it|1] all happen.
 I want [a new style|1]. [It|1]'s just a new style.
 We saw [a bear and two cubs|1]. [She|1] was huge.
 [Bo|1] left and took the dog with [him|1].
+There are [two towns|1], each with [their|1] own mayor.
+[Bo|1] left behind [him|1] a diary.
 He wrote, what is [it|1], [Invictus|1].
 You hear [your dad saying, go to bed|1], and you hate [it|1].
 I can [tell whether they will pay|1], and I enjoy [it|1].
