@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ..english.countries import COUNTRIES
 from ..english.names import RELATIONS, Name, name_at
 from ..text.mention import GENDERED, Kind
 from ..text.passage import Passage
@@ -49,9 +50,13 @@ class NameGroups:
                 self.related[other][name] += 1
         self.group_of: dict[Name, NameGroup] = {}
         self.with_word: defaultdict[str, list[NameGroup]] = defaultdict(list)
+        countries: dict[int | None, NameGroup] = {}
         first_names = {name.words[0] for name in self.uses if len(name.words) > 1}
         for name in sorted(self.uses, key=lambda name: (name.vagueness(first_names), -len(self.uses[name].mentions))):
-            self._add(name, self._choose(name, judge))
+            group = countries.get(country := self._country(name)) or self._choose(name, judge)
+            self._add(name, group)
+            if country is not None:
+                countries[country] = group
 
     def group_at(self, mention: int) -> NameGroup | None:
         return self.group_of[name] if (name := self.names[mention]) else None
@@ -79,6 +84,11 @@ class NameGroups:
             reached.pop(name, None)  # its own earlier uses are no option here
             total = sum(reached.values()) + item.new + 1e-8
             uses.pointers.append({other: p / total for other, p in reached.items() if other and p > _FAINT * total})
+
+    def _country(self, name: Name) -> int | None:
+        """`Holland` may be a surname, and `America` a ship."""
+        is_country = not name.title and self.uses[name].types.most_common(1)[0][0] in ("place", "organization")
+        return COUNTRIES.get(name.words) if is_country else None
 
     def _choose(self, name: Name, judge: Judge) -> NameGroup:
         namesakes = [group for word in name.words for group in self.with_word[word][:_CANDIDATES]]

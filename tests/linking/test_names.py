@@ -1,5 +1,7 @@
 """Names in long texts: the same name stays one entity, and two names stay two."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from scripted import entities, scored
@@ -61,6 +63,15 @@ def test_the_head_may_still_join_unrelated_names_when_it_is_sure():
 def test_two_frequent_names_join_on_the_evidence_of_the_whole_text():
     phrases = ["Britain", "the UK"] * 10
     assert texts_of(link(phrases, (0.001, 0.999))) == [phrases]
+
+
+@pytest.mark.parametrize(("type", "count"), [("place", 1), ("person", 2)])
+def test_a_countrys_two_names_join_though_the_head_is_unsure(type, count):
+    passage, found = scored(
+        ["the Netherlands", "Holland"] * 6, {1: {0: 0.2}} | {n: {n - 2: 0.99} for n in range(2, 12)}
+    )
+    found = [replace(item, mention=replace(item.mention, type=type)) for item in found]
+    assert len(entities(passage, Linker(Judge(None)).link(passage, found))) == count
 
 
 def test_one_sure_link_does_not_join_two_frequent_names():

@@ -128,7 +128,6 @@ def test_a_mention_may_end_in_an_abbreviation(large):
     assert "The U.S." in entity_of(large.predict(text), text.index("its"))
 
 
-@known_failure("the two names stay apart")
 def test_a_country_under_two_frequent_names_is_one_entity(large):
     deeds = ["signed the treaty", "raised taxes", "left the talks", "cut its rates", "sent a ship", "closed a port"]
     deeds += ["won the vote", "paid the fine", "opened an embassy", "banned the drug"]
