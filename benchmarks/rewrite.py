@@ -22,7 +22,7 @@ from spancoref.text.mention import Kind
 from spancoref.text.passage import Passage, Span
 from spancoref.text.words import covering_span, split_text
 
-THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99)
+THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.83, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99)
 
 
 def head_of(passage: Passage, span: Span) -> int:

@@ -39,7 +39,7 @@ _SHARES = frozenset(
     "dozens hundreds thousands".split()
 )
 _PERIODS = frozenset("day night week weekend month year morning afternoon evening summer winter season".split())
-_HONOURS = frozenset("majesty highness excellency lordship ladyship holiness eminence".split())
+HONOURS = frozenset("majesty highness excellency lordship ladyship holiness eminence".split())
 
 
 def her_is_possessive(before: str, after: Sequence[str]) -> bool | None:
@@ -110,7 +110,7 @@ def takes_only_a_pronoun(before: Sequence[str], pronoun: str, after: Sequence[st
         return previous in ("do", "does", "did", "done", "doing", "try", "tries", "tried", "trying") and ends_phrase
     if pronoun in ("we", "us", "you") and (following in ("guys", "two", "people", "lot") or is_number(following)):
         return True
-    if pronoun in ("his", "her", "your") and following in _HONOURS:
+    if pronoun in ("his", "her", "your") and following in HONOURS:
         return True
     return following in ("who", "whom") and pronoun in ("he", "she", "they") or _is_question_tag(before, after)
 

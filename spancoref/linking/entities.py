@@ -5,8 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..english.grammar import her_is_possessive
-from ..english.lexicon import CLAUSE_OPENERS, OBJECT_PRONOUNS
+from ..english.binding import is_owner, is_subject_of
 from ..english.names import Name
 from ..text.mention import GENDERED, THIRD_PERSON, Kind, Mention
 from ..text.passage import Passage
@@ -17,6 +16,7 @@ _DISTANCES = (30, 120, 400, 1200)  # in words. The head tells none apart beyond 
 _FREQUENT = 5  # mentions of a group of names, from which the whole text's verdict on it outweighs any one place
 _LEAST_PROBABILITY = 1e-4
 _NAMES_KEPT = 8
+_PARTIES = (Kind.FIRST_SINGULAR, Kind.SECOND)
 
 
 @dataclass(eq=False)
@@ -29,6 +29,7 @@ class Entity:
     names: list[Name] = field(default_factory=list)
     group: NameGroup | None = None  # the most frequent group of names whose home it is
     speaker: str | None = None  # of its unquoted `I`, where speakers are known
+    quoted_as: tuple[int, Kind] | None = None  # the latest quotation in which it is `I` or `you`, and which
 
     def add(self, index: int, anaphor: "Anaphor") -> None:
         self.members.append(index)
@@ -42,16 +43,29 @@ class Entity:
             self.names.append(anaphor.name)
         if mention.kind == Kind.FIRST_SINGULAR:
             self.speaker = self.speaker or anaphor.speaker
+        self.quoted_as = anaphor.quoted_as or self.quoted_as
 
 
 class Anaphor:
-    """A mention that is about to be linked. `home` is the entity that has had its group of names most often."""
+    """A mention that is about to be linked. `home` is the entity that has had its group of names most often.
+
+    `acts_on` is the home of the name that is its verb's object.
+    """
 
     def __init__(
-        self, passage: Passage, mention: Mention, name: Name | None, group: NameGroup | None, home: Entity | None
+        self,
+        passage: Passage,
+        mention: Mention,
+        name: Name | None,
+        group: NameGroup | None,
+        home: Entity | None,
+        acts_on: Entity | None = None,
     ) -> None:
         self.passage, self.mention, self.name, self.group, self.home = passage, mention, name, group, home
-        quoted = passage.quotation_of[mention.head] > 0
+        self.acts_on = acts_on
+        quotation = passage.quotation_of[mention.head]
+        quoted = quotation > 0
+        self.quoted_as = (quotation, mention.kind) if quoted and mention.kind in _PARTIES else None
         self.speaker = None if quoted else passage.speaker_of(mention.head)
         self.label = (
             "bare name" if name else mention.kind.name.lower() + " quoted" * (quoted and mention.kind <= Kind.SECOND)
@@ -59,6 +73,10 @@ class Anaphor:
 
     def cannot_be(self, entity: Entity) -> bool:
         """What is certain, and so is not left to the weights."""
+        if entity is self.acts_on or (entity.last and is_owner(self.passage, entity.last, self.mention)):
+            return True
+        if self.quoted_as and entity.quoted_as and self.quoted_as[0] == entity.quoted_as[0]:
+            return self.quoted_as != entity.quoted_as
         if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
         # An entity that already has this pronoun has the wrong name in it, and must not lose all its later ones.
@@ -87,7 +105,7 @@ class Anaphor:
             named.append(f"{label} of {entity.type}")
             if mention.kind in THIRD_PERSON and entity.group and entity.group.gender:
                 named.append(f"gender of its name {entity.group.gender == mention.kind}")
-            if self._is_own_subject(entity.last):
+            if is_subject_of(self.passage, entity.last, mention):
                 named.append("own subject")
             if self.speaker:
                 named.append(f"{label} speaker {self._voice(entity)}")
@@ -109,17 +127,6 @@ class Anaphor:
         if self.group.gender and he != she:
             named.append(f"gender of the name {(he > she) == (self.group.gender == Kind.MASCULINE)}")
         return named
-
-    def _is_own_subject(self, last: Mention) -> bool:
-        """In `Yuki rarely thanks him`, Yuki would be `himself`."""
-        between = (
-            self.passage.words[last.span[1] + 1 : self.mention.head] if self.mention.head - last.span[1] <= 4 else []
-        )
-        word, *after = self.passage.words[self.mention.head : self.mention.head + 4]
-        is_object = word in OBJECT_PRONOUNS and not (
-            word == "her" and her_is_possessive("".join(between[-1:]), after) is not False
-        )
-        return is_object and bool(between) and all(word.isalpha() and word not in CLAUSE_OPENERS for word in between)
 
     def _voice(self, entity: Entity) -> str:
         words = set((self.speaker or "").lower().split())

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..english.binding import is_object_of
 from ..text.passage import Passage
 from .confidence import with_confidence
 from .decisions import Judge
@@ -40,7 +41,10 @@ class Linker:
         for index, item in enumerate(found):
             name = names.names[index] if names else None
             group = names.group_at(index) if names else None
-            anaphor = Anaphor(passage, item.mention, name, group, homes.get(group))
+            acts_on = None
+            if names and index + 1 < len(found) and is_object_of(passage, item.mention, found[index + 1].mention):
+                acts_on = homes.get(names.group_at(index + 1))
+            anaphor = Anaphor(passage, item.mention, name, group, homes.get(group), acts_on)
             entity, antecedent, probability = self._choose(index, anaphor, item, entity_of)
             entity.add(index, anaphor)
             entity_of.append(entity)
