@@ -1,4 +1,4 @@
-# MiniLM-L6, the fast model's encoder, taught by the large one. The bundled weights are not from this recipe.
+# The fast model: MiniLM-L6, taught by the large one.
 extends: student.yaml
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 mark_capitals: true
@@ -7,7 +7,9 @@ window_length: 256
 ffnn_size: 192
 recent_mentions: 128  # a third of the default memory, which scores the same on dev
 remembered_mentions: 128
+rewrite_threshold: 0.8  # from benchmarks/rewrite.py --sweep on GUM dev
 
 output_dir: output/fast
 learning_rate: 5.0e-4
-num_train_epochs: 5
+gradient_accumulation_steps: 8  # 32 crops a step, with one process
+max_steps: 710

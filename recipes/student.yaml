@@ -1,6 +1,7 @@
 # What default.yaml and fast.yaml share: the gold corpora, and the text that student-labels.sh has the teacher label.
 head_type: long
 standardize_states: true
+linker_from: default  # only its confidence is fitted anew; english-entities.yaml fits a whole linker
 
 corpora:
   - corpus_name: gum
@@ -11,7 +12,6 @@ corpora:
     swap_share: 0.4
     pronoun_weight: 2
     weight: 1.2
-    fit_linker_on: 128
   - corpus_name: litbank
     credit: LitBank, Bamman, Lewke and Mansoor 2020, and Sims and Bamman 2020, CC BY 4.0
     scheme: litbank
@@ -19,8 +19,6 @@ corpora:
     validation_file: $COREF_DATA/litbank/dev
     layers_folder: $COREF_DATA/litbank_layers
     swap_share: 0.3
-    fit_linker_on: 80
-    fit_linker_joined: 48
   - corpus_name: ontogum  # GUM's words, so it shares GUM's passes of the encoder
     credit: OntoGUM, Zhu, Pradhan and Zeldes 2021, CC BY 4.0
     scheme: ontonotes
@@ -35,7 +33,6 @@ corpora:
     swap_share: 0.5
     pronoun_weight: 2
     weight: 1.5
-    fit_linker_on: 1000
   - corpus_name: short-gum
     credit: written for spancoref and model-labelled, Apache-2.0
     scheme: gum
@@ -90,7 +87,6 @@ eval_strategy: "no"  # the rate decays to zero, so the last step is the one to k
 save_strategy: "no"
 bf16: true
 per_device_train_batch_size: 4
-gradient_accumulation_steps: 8  # 32 crops a step, with one process
 head_learning_rate: 1.0e-3
 adam_beta2: 0.98
 warmup_steps: 100
