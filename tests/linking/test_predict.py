@@ -241,7 +241,6 @@ def test_predict_rewrites_in_the_same_pass(bundled):
         ("Alice: My brother is sick.\nBob: I hope he recovers.", "Bob: I hope Alice's brother recovers."),
         ("A tenant must pay his or her rent, or he or she may be evicted.", "the tenant's rent, or the tenant may"),
         ("Police stopped sixty drivers, several of them teenagers.", "several of them teenagers."),
-        ("Lena found a pen and Omar said it was his.", "was Omar's."),
         ("> I hear that Dana\n> Whitfield called. She is away.", "called. Dana Whitfield is away."),
         ("Brightline runs trains. We like its prices.", "We like Brightline's prices."),
     ],

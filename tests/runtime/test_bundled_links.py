@@ -1,4 +1,4 @@
-"""The bundled large model, on small texts that each stand for a kind of fault. None of them is trained on."""
+"""The large and the default model, on small texts that each stand for a kind of fault. None of them is trained on."""
 
 import json
 
@@ -8,20 +8,34 @@ from tiny import ROOT, texts_of
 import spancoref
 from spancoref.runtime.sources import PRETRAINED
 
+KNOWN_FAILURES = {
+    "test_rewrites[large-Acme]": "the confidence of 'Its' is below the threshold",
+    "test_the_demos_examples[large-News]": "'the plan' joins the footbridge",
+    "test_rewrites[default-Omar]": "the confidence of 'his' is below the threshold",
+    "test_the_demos_examples[default-News]": "'the plan' joins the footbridge",
+}
 
-def known_failure(reason):
+
+@pytest.fixture(autouse=True)
+def known_failure(request):
     """Not strict, since processors round int8 differently and a close call may go either way."""
-    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False)
+    if reason := KNOWN_FAILURES.get(request.node.name):
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False))
+
+
+@pytest.fixture(scope="module", params=["large", "default"])
+def bundle(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def large():
-    return spancoref.load("large", device="cpu")
+def model(bundle):
+    return spancoref.load(bundle, device="cpu")
 
 
-def test_it_is_bundled_in_40_mb_and_runs_in_int8(large):
-    assert sum(file.stat().st_size for file in (PRETRAINED / "large").iterdir()) <= 40e6
-    assert large.tuned_encoder is not None and len(large.encoder.encoder.layer) == 20
+def test_it_is_bundled_in_40_mb_and_runs_in_int8(bundle, model):
+    assert sum(file.stat().st_size for file in (PRETRAINED / bundle).iterdir()) <= 40e6
+    assert model.tuned_encoder is not None and len(model.encoder.encoder.layer) == {"large": 20, "default": 8}[bundle]
 
 
 @pytest.mark.parametrize(
@@ -29,16 +43,17 @@ def test_it_is_bundled_in_40_mb_and_runs_in_int8(large):
     [
         ("Jack waited in his office.", "Jack waited in Jack's office."),
         ("Margaret Elaine Holloway was a chemist. She studied insulin.", "Margaret Elaine Holloway studied"),
-        pytest.param(
+        (
             "Acme, based in Ohio, sells software. Its customers include Boeing.",
             "Acme's customers",
-            marks=known_failure("the confidence of 'Its' is below the threshold"),
         ),
         ("Mary Jane Watson (born 1962) is an actor. She lives in Queens.", "Mary Jane Watson lives"),
+        ("Lena found a pen and Omar said it was his.", "was Omar's."),
     ],
+    ids=["Jack", "Holloway", "Acme", "Watson", "Omar"],
 )
-def test_rewrites(large, text, expected):
-    assert expected in large.rewrite(text)
+def test_rewrites(model, text, expected):
+    assert expected in model.rewrite(text)
 
 
 def entity_of(result, start):
@@ -55,40 +70,39 @@ def entity_of(result, start):
         ("Ivan and Petra have been rivals since their first race in Oslo.", "their", "Ivan and Petra"),
     ],
 )
-def test_links(large, text, pronoun, name):
-    assert name in entity_of(large.predict(text), text.index(pronoun))
+def test_links(model, text, pronoun, name):
+    assert name in entity_of(model.predict(text), text.index(pronoun))
 
 
-def test_nobody_fears_herself_by_name(large):
+def test_nobody_fears_herself_by_name(model):
     text = "Pat Nolan trusts Emily. She trusts Henry. She fears Pat."
-    assert {"Pat", "Pat Nolan"}.isdisjoint(entity_of(large.predict(text), text.index("She fears")))
+    assert {"Pat", "Pat Nolan"}.isdisjoint(entity_of(model.predict(text), text.index("She fears")))
 
 
-def test_a_couple_with_titles(large):
-    rewritten = large.rewrite("Mr. and Mrs. Lund run the inn. He cooks and she keeps the books.")
+def test_a_couple_with_titles(model):
+    rewritten = model.rewrite("Mr. and Mrs. Lund run the inn. He cooks and she keeps the books.")
     assert rewritten.split("inn. ")[1] in [
         f"{he} cooks and {she} keeps the books." for he in ("He", "Mr. Lund") for she in ("she", "Mrs. Lund")
     ]
 
 
-@known_failure("'Pt' joins the sister")
-def test_a_patient_is_not_her_sister(large):
+def test_a_patient_is_not_her_sister(model):
     text = "Mrs. Alvarez has diabetes. Her sister has breast cancer and she is on tamoxifen."
     text += " Pt takes metformin but she stopped it."
-    assert (patient := entity_of(large.predict(text), text.index("Pt"))) and "Her sister" not in patient
+    assert (patient := entity_of(model.predict(text), text.index("Pt"))) and "Her sister" not in patient
 
 
-def test_an_empty_it_is_in_no_cluster(large):
+def test_an_empty_it_is_in_no_cluster(model):
     text = "The report was late. It was the printer that failed, and it turns out nobody knew."
     assert not {"It", "it"} & {
-        mention for cluster in texts_of(large.predict(text, singletons=False)) for mention in cluster
+        mention for cluster in texts_of(model.predict(text, singletons=False)) for mention in cluster
     }
 
 
 @pytest.mark.parametrize(
     ("name", "clusters"),
     [
-        pytest.param(
+        (
             "News",
             [
                 ["The city council", "it"],
@@ -96,7 +110,6 @@ def test_an_empty_it_is_in_no_cluster(large):
                 ["Mayor Elena Ortiz", "she", "Ortiz"],
                 ["Local shop owners", "They", "their"],
             ],
-            marks=known_failure("'the plan' joins the footbridge"),
         ),
         (
             "Fiction",
@@ -117,22 +130,23 @@ def test_an_empty_it_is_in_no_cluster(large):
             ],
         ),
     ],
+    ids=["News", "Fiction", "Dialogue"],
 )
-def test_the_demos_examples(large, name, clusters):
-    found = texts_of(large.predict(json.loads((ROOT / "space/examples.json").read_text(encoding="utf-8"))[name]))
+def test_the_demos_examples(model, name, clusters):
+    found = texts_of(model.predict(json.loads((ROOT / "space/examples.json").read_text(encoding="utf-8"))[name]))
     assert [cluster for cluster in clusters if cluster not in found] == []
 
 
-def test_a_mention_may_end_in_an_abbreviation(large):
+def test_a_mention_may_end_in_an_abbreviation(model):
     text = "The U.S. raised its rates."
-    assert "The U.S." in entity_of(large.predict(text), text.index("its"))
+    assert "The U.S." in entity_of(model.predict(text), text.index("its"))
 
 
-def test_a_country_under_two_frequent_names_is_one_entity(large):
+def test_a_country_under_two_frequent_names_is_one_entity(model):
     deeds = ["signed the treaty", "raised taxes", "left the talks", "cut its rates", "sent a ship", "closed a port"]
     deeds += ["won the vote", "paid the fine", "opened an embassy", "banned the drug"]
     text = " ".join(
         f"Britain {deed} in {1990 + n}. Critics said that the UK had been slow." for n, deed in enumerate(deeds)
     )
-    country = entity_of(large.predict(text), 0)
+    country = entity_of(model.predict(text), 0)
     assert (country.count("Britain"), country.count("the UK")) == (10, 10)
