@@ -22,6 +22,7 @@ from spancoref.training.arguments import SAMPLE, CorefTrainingArguments, DataArg
 from spancoref.training.building import build_model
 from spancoref.training.collator import CorefCollator, PredictionSet, collate_queries
 from spancoref.training.corpora import Corpus, load_corpora
+from spancoref.training.frozen_encoder import RememberingCollator
 from spancoref.training.linker_fitting import fit_linker
 from spancoref.training.metrics import ComputeMetrics, predicted_documents
 from spancoref.training.model_card import write_model_card
@@ -88,11 +89,13 @@ def set_up_span_model(
     corpora: list[Corpus], model_args: ModelArguments, data_args: DataArguments, run: CorefTrainingArguments
 ) -> dict[str, Any]:
     model, encoder_fingerprint = build_model(model_args, corpora, run)
-    examples = TrainingSet(corpora, model, data_args, run.seed, model_args.labels_only) if run.do_train else None
+    head_only = model_args.head_only and run.do_train
+    options = (run.seed, model_args.labels_only, head_only)
+    examples = TrainingSet(corpora, model, data_args, *options) if run.do_train else None
     return {
         "model": model,
         "train_dataset": examples,
-        "data_collator": CorefCollator(model.cutter),
+        "data_collator": RememberingCollator.of(model, run.device) if head_only else CorefCollator(model.cutter),
         "encoder_fingerprint": encoder_fingerprint,
     }
 

@@ -1,5 +1,5 @@
-# The third stage of the bundled English model. Its encoder and links stay as they are; it learns head words and types,
-# and then the linker's weights. output/english-entities/adapter/ is then what spancoref/pretrained/default/ holds.
+# The third stage of english.yaml's model. Its encoder and links stay as they are; it learns head words and types,
+# and then the linker's weights, which all three bundled models take over.
 model_name_or_path: output/english-stage2/adapter  # from recipes/english-stage2.yaml
 bare_first_word: true
 labels_only: true

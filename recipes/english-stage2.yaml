@@ -1,4 +1,4 @@
-# The second stage of the bundled English model: one pass in crops twice as long, and in snippets for short texts.
+# The second stage of english.yaml's model: one pass in crops twice as long, and in snippets for short texts.
 # recipes/english-entities.yaml goes on from its adapter.
 model_name_or_path: output/english/adapter  # from recipes/english.yaml
 encoder_dropout: 0.0

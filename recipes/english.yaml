@@ -1,4 +1,4 @@
-# The first stage of the bundled English model: three schemes from five corpora, sized for a CPU.
+# The first stage of an English model without a teacher: three schemes from five corpora, sized for a CPU.
 # recipes/english-stage2.yaml goes on from its adapter.
 model_name_or_path: FacebookAI/roberta-base
 head_type: long

@@ -1,5 +1,4 @@
-# The last stage of the large model: another pass over every corpus, and then the linker's confidence.
-# output/large-4/adapter/ is then what spancoref/pretrained/large/ holds.
+# The fourth stage of the large model: another pass over every corpus, and then the linker's confidence.
 model_name_or_path: output/large-3/adapter  # from recipes/large-3.yaml
 encoder_dropout: 0.0
 linker_from: default

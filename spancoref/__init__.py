@@ -13,7 +13,7 @@ from .rendering.tables import table_csv, tables
 from .runtime.loading import load
 from .runtime.sources import BUNDLED_MODELS, MODEL_VARIABLE
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BUNDLED_MODELS",
     "MODEL_VARIABLE",

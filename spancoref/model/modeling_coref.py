@@ -169,10 +169,15 @@ class CorefModel(TrainedModel):
         attention_mask: Tensor,
         examples: Sequence[Example] = (),
         capitals: Tensor | None = None,
+        states: Tensor | None = None,
     ) -> CorefOutput:
-        """Encode [windows, subwords]. With the `examples` that the windows belong to, in order, give the loss."""
-        encoded = self.encoder(**self.encoder_inputs(input_ids, capitals), attention_mask=attention_mask)
-        states = self.head.standardize(encoded.last_hidden_state)
+        """Encode [windows, subwords]. With the `examples` that the windows belong to, in order, give the loss.
+
+        `states`, the `last_hidden_state` of an earlier call on the same windows, spares the encoder.
+        """
+        if states is None:
+            encoded = self.encoder(**self.encoder_inputs(input_ids, capitals), attention_mask=attention_mask)
+            states = self.head.standardize(encoded.last_hidden_state)
         loss = batch_loss(self.head, states, examples) if examples else None
         return CorefOutput(loss=loss, last_hidden_state=states)
 
@@ -182,7 +187,8 @@ class CorefModel(TrainedModel):
         embeddings = self.encoder.get_input_embeddings()(input_ids)  # [windows, subwords, hidden]
         return {"inputs_embeds": embeddings + self.head.capitals(capitals).to(embeddings.dtype)}
 
-    def _encode(self, batches: Iterable[list[Window]]) -> Encoded:
+    def encode(self, batches: Iterable[list[Window]]) -> Encoded:
+        """The states that the head reads when predicting."""
         if self.tuned_encoder and self.device.type == "cpu":
             for batch, states in self.tuned_encoder(batches):
                 yield batch, self.head.standardize(states)
@@ -228,7 +234,7 @@ class CorefModel(TrainedModel):
             )
         )
         readers = {scheme: WindowReader(self.head, self.schemes.index(scheme)) for scheme in schemes}
-        for batch, states in self._encode(batch_by_budget(windows, self.batch_subwords)):
+        for batch, states in self.encode(batch_by_budget(windows, self.batch_subwords)):
             indices = [index_of[id(window.passage)] for window in batch]
             given = None if mentions is None else [set(mentions[index]) for index in indices]
             for scheme, reader in readers.items():

@@ -64,6 +64,7 @@ class ModelArguments(_Settings):
     freeze_embeddings: bool = _option(
         False, "Leave the encoder's embeddings as they are, and also save the rest as an adapter."
     )
+    head_only: bool = _option(False, "Train only the head. The encoder reads each window once, so epochs are quick.")
     labels_only: bool = _option(
         False, "Train only the outputs for head words and types, and leave every link as it is."
     )

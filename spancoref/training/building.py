@@ -56,12 +56,16 @@ def build_model(
         adapter = None
     if rank:
         add_lora(model, rank, args.frozen_layers, adapter)
-        if run.bf16:
+        if run.bf16 and not args.head_only:
             store_frozen_layers_in_bf16(model)
-        elif run.int8_without_bf16 and run.use_cpu and not has_narrow_sums():
+        elif run.int8_without_bf16 and not args.head_only and run.use_cpu and not has_narrow_sums():
             multiply_in_int8(model.encoder)
     else:
         freeze_lower_layers(model, args.frozen_layers, args.freeze_embeddings)
+    if args.head_only:
+        model.encoder.requires_grad_(False)
+        if model.head.capitals is not None:  # they are the encoder's input
+            model.head.capitals.requires_grad_(False)
     if args.labels_only and model.head.labeller:
         model.requires_grad_(False)
         model.head.labeller.requires_grad_(True)

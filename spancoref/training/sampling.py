@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..model.labeller import Labels
 from ..model.loss import Annotation, Example
 from ..model.modeling_coref import CorefModel
-from ..model.windows import Subwords
+from ..model.windows import Subwords, Window
 from ..text.mention import TYPES, Kind
 from ..text.passage import Passage, Span
 from ..text.words import covering_span
@@ -53,8 +53,18 @@ class TrainingSet(Dataset[list[Example]]):
     """Every epoch has the same length and new crops. They follow from the seed, so that resuming is exact."""
 
     def __init__(
-        self, corpora: list[Corpus], model: CorefModel, args: DataArguments, seed: int, labels_only: bool = False
+        self,
+        corpora: list[Corpus],
+        model: CorefModel,
+        args: DataArguments,
+        seed: int,
+        labels_only: bool = False,
+        fixed_windows: bool = False,
     ) -> None:
+        """With `fixed_windows`, a crop is a run of the windows in which its whole document is predicted."""
+        if fixed_windows and (args.snippet_share or any(corpus.args.swap_share for corpus in corpora)):
+            raise InputError("--head_only reads each text once, so it takes no --snippet_share or --swap_share")
+        self.fixed_windows = fixed_windows
         self.corpora = corpora
         self.labels_only = labels_only
         self.model = model
@@ -200,9 +210,18 @@ class TrainingSet(Dataset[list[Example]]):
         for text, words in self._items[index]:
             shown = self._swap(text) if text.swap_share and generator.random() < text.swap_share else text
             passage = shown.passage.without_speakers() if hides_speakers and shown.passage.speakers else shown.passage
-            windows = self.model.cutter.cut(passage, shown.subwords, self.model.config.window_length, words)
+            windows = self._windows(passage, shown.subwords, words)
             examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
         return examples
+
+    def _windows(self, passage: Passage, subwords: Subwords, words: tuple[int, int] | None) -> list[Window]:
+        cutter, config = self.model.cutter, self.model.config
+        if not self.fixed_windows:
+            return cutter.cut(passage, subwords, config.window_length, words)
+        start, end = words or (0, len(passage))
+        windows = cutter.cut(passage, subwords, config.window_length, context=config.context_length)
+        touched = [window for window in windows if start < window.end and window.start < end]
+        return [window for window in touched if window.start >= start] or touched
 
     def _swap(self, text: _Text) -> _Text:
         """With its men and women swapped. Each epoch gives them other names, so that a long run can't learn those."""

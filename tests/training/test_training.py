@@ -18,6 +18,7 @@ from spancoref.data import Document, read_documents, write_documents
 from spancoref.runtime.adapter import Adapter
 from spancoref.scoring.evaluation import evaluate
 from spancoref.training import corpora as corpora_module
+from spancoref.training import frozen_encoder
 from spancoref.training.arguments import CorpusArguments, DataArguments, parse_arguments
 from spancoref.training.corpora import Corpus, hold_out
 from spancoref.training.sampling import TrainingSet
@@ -188,6 +189,39 @@ def test_every_epoch_has_each_word_once_in_new_crops():
         assert sorted(word for w in windows for word in range(w.start, w.end)) == list(range(len(document.words)))
         epochs.append(sorted(dataset[i][0].windows[0].start for i in range(len(dataset))))
     assert len({len(starts) for starts in epochs}) == 1 and epochs[0] != epochs[1] != epochs[2]
+
+
+def test_fixed_windows_are_those_of_prediction_and_every_epoch_has_them_all():
+    document, model = Document("d", [text.split() for text in TEXTS], []), make_model(window_length=32)
+    passage = document.passage()
+    whole = {tuple(window.ids) for window in model.cutter.cut(passage, model.cutter.subwords(passage), 32)}
+    dataset = TrainingSet([corpus([document])], model, DataArguments(crop_subwords=100), seed=1, fixed_windows=True)
+    for epoch in range(3):
+        dataset.set_epoch(epoch)
+        assert {tuple(window.ids) for i in range(len(dataset)) for window in dataset[i][0].windows} == whole
+
+
+def test_remembered_states_give_the_encoders_loss_and_are_computed_once(monkeypatch):
+    model = make_model("deberta-v2", head_type="long", mark_capitals=True)
+    monkeypatch.setattr(frozen_encoder, "set_precision", lambda *_: None)
+    collator = frozen_encoder.RememberingCollator.of(model, torch.device("cpu"))
+    dataset = TrainingSet([corpus(read_documents(TRAIN)[:3])], model, DataArguments(), seed=1, fixed_windows=True)
+    items, calls = [dataset[i] for i in range(len(dataset))], []
+    collator.reader.encoder.register_forward_hook(lambda *_: calls.append(1))
+    collator(items)
+    batch = collator(items)
+    assert len(calls) == len(batch["states"]) == 3
+    torch.testing.assert_close(model(**batch).loss, model(**batch | {"states": None}).loss, rtol=1e-2, atol=0)
+
+
+def test_head_only_leaves_the_encoder_and_its_adapter_as_they_were(train, tmp_path):
+    train(lora_rank=2, head_type="long", max_steps=2, output_dir=tmp_path / "start")
+    train(model_name_or_path=tmp_path / "start/adapter", head_only=True, max_steps=2)
+    before, after = (load_file(tmp_path / name / "adapter/adapter.safetensors") for name in ("start", "run"))
+    assert before.keys() == after.keys()
+    assert {name.partition(".")[0] for name in before if not torch.equal(before[name], after[name])} == {"head"}
+    with pytest.raises(spancoref.InputError, match="no --snippet_share"):
+        train(head_only=True, snippet_share=0.1)
 
 
 def test_snippets_are_whole_sentences_and_as_many_in_every_epoch():
