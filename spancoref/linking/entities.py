@@ -16,7 +16,6 @@ _DISTANCES = (30, 120, 400, 1200)  # in words. The head tells none apart beyond 
 _FREQUENT = 5  # mentions of a group of names, from which the whole text's verdict on it outweighs any one place
 _LEAST_PROBABILITY = 1e-4
 _NAMES_KEPT = 8
-_PARTIES = (Kind.FIRST_SINGULAR, Kind.SECOND)
 
 
 @dataclass(eq=False)
@@ -29,7 +28,6 @@ class Entity:
     names: list[Name] = field(default_factory=list)
     group: NameGroup | None = None  # the most frequent group of names whose home it is
     speaker: str | None = None  # of its unquoted `I`, where speakers are known
-    quoted_as: tuple[int, Kind] | None = None  # the latest quotation in which it is `I` or `you`, and which
 
     def add(self, index: int, anaphor: "Anaphor") -> None:
         self.members.append(index)
@@ -43,7 +41,6 @@ class Entity:
             self.names.append(anaphor.name)
         if mention.kind == Kind.FIRST_SINGULAR:
             self.speaker = self.speaker or anaphor.speaker
-        self.quoted_as = anaphor.quoted_as or self.quoted_as
 
 
 class Anaphor:
@@ -63,9 +60,7 @@ class Anaphor:
     ) -> None:
         self.passage, self.mention, self.name, self.group, self.home = passage, mention, name, group, home
         self.acts_on = acts_on
-        quotation = passage.quotation_of[mention.head]
-        quoted = quotation > 0
-        self.quoted_as = (quotation, mention.kind) if quoted and mention.kind in _PARTIES else None
+        quoted = passage.quotation_of[mention.head] > 0
         self.speaker = None if quoted else passage.speaker_of(mention.head)
         self.label = (
             "bare name" if name else mention.kind.name.lower() + " quoted" * (quoted and mention.kind <= Kind.SECOND)
@@ -75,8 +70,6 @@ class Anaphor:
         """What is certain, and so is not left to the weights."""
         if entity is self.acts_on or (entity.last and is_owner(self.passage, entity.last, self.mention)):
             return True
-        if self.quoted_as and entity.quoted_as and self.quoted_as[0] == entity.quoted_as[0]:
-            return self.quoted_as != entity.quoted_as
         if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
         # An entity that already has this pronoun has the wrong name in it, and must not lose all its later ones.

@@ -24,7 +24,6 @@ def joins_the_first(marked):
     [
         "[Ida Moss|1] came. [She|1] had never liked [Ida|1].",
         "We met [[his|1] cousin|1].",
-        '"Do [you|1] have [my|1] hat?"',
     ],
 )
 def test_two_entities(marked):
@@ -38,7 +37,6 @@ def test_two_entities(marked):
         "[Ida Moss|1] came. [She|1] found [Ida|1]'s Bakery shut.",
         "[Ida Moss|1] came. [She|1] smiled when [Ida|1] was announced.",
         "We met [[his|1] Majesty|1].",
-        '"Are [you|1] there?" "[I|1] am."',
     ],
 )
 def test_one_entity(marked):
