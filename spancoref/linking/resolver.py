@@ -14,7 +14,7 @@ from .resolution import Resolution, confident_clusters, drop_singletons, group_b
 from .results import build_result
 
 Given = Sequence[Sequence[Span]] | None  # the mentions of each passage, if the caller gives them
-CHUNK_THRESHOLD = 0.4  # lower than for `rewrite`: in a search, a missing name costs more than a wrong one
+CHUNK_THRESHOLD = 0.5  # lower than for `rewrite`: in a search, a missing name costs more than a wrong one
 
 
 class Resolver:
