@@ -41,7 +41,7 @@ class Capitals:
         is_usual = self.mid_sentence_words[word] * _RARE > self.mid_sentence_words[lower]
         if is_usual or following[:1].isupper() or (is_person and naming.head == word):
             return False
-        if following in POSSESSIVE_MARKS or (following in ("and", "&", "of") and naming.words[-1][0].isupper()):
+        if following in POSSESSIVE_MARKS or (following in ("and", "&", "of", ",") and naming.words[-1][0].isupper()):
             return lower in COUNT_NOUNS and lower in self.mid_sentence_words
         if lower in self.mid_sentence_words:
             return True

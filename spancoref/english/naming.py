@@ -368,7 +368,9 @@ def _refer_back(parts: list[Part], is_person: bool) -> tuple[str, list[Part]]:
     if "many" in lower[1:3] and lower[: lower.index("many")] in (["a", "great"], ["a", "good"], ["so"], ["too"]):
         return "the", parts[lower.index("many") + 1 :]
     if lower[:2] == ["a", "few"] or first in _SHARES:
-        return "those" if first in ("many", "most", "few") else "the", parts[1 + (first == "a") :]
+        rest = parts[1 + (first == "a") :]
+        is_rough = len(rest) > 1 and rest[0].word in ("dozen", "hundred", "thousand", "million")
+        return "those" if first in ("many", "most", "few") else "the", rest[is_rough:]
     if first == "one" and is_participle(lower[1]) and lower[2:3] and lower[2] in PREPOSITIONS | {"up"}:
         return "", []  # `one made of wood`
     if first in ("a", "an", "one") and lower[1] != "-":

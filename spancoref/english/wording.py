@@ -13,7 +13,7 @@ from .grammar import her_is_possessive
 from .lexicon import DETERMINERS, POSSESSIVE_MARKS, PRONOUNS
 from .names import read_name
 from .naming import Naming, find_namings
-from .nouns import ROLES
+from .nouns import ROLES, is_plural_noun
 from .phrases import is_plural
 
 POSSESSIVES = frozenset("his hers its their theirs my mine our ours your yours".split())
@@ -107,7 +107,9 @@ class Wording:
         if not possessive or phrase.text.endswith(("'s", "’s")):
             return phrase
         is_person = kind in (Kind.MASCULINE, Kind.FEMININE, Kind.FIRST_SINGULAR)
-        is_several = is_plural(phrase.text.split()[-1:]) or (kind == Kind.PLURAL and phrase.text.endswith("is"))
+        is_several = is_plural_noun(phrase.text.split()[-1].lower()) or (
+            kind == Kind.PLURAL and phrase.text.endswith("is")
+        )
         is_bare = phrase.text.endswith("s") and not is_person and is_several
         return Phrase(
             phrase.text + self.apostrophe + "s" * (not is_bare), phrase.source, phrase.is_plural, phrase.naming
