@@ -20,7 +20,7 @@ FOLDER = Path(__file__).parent
 MAX_CHARACTERS = 50_000  # about ten seconds on two cores, so that nobody waits long behind another user
 BYTES_SENT = 5 * MAX_CHARACTERS  # of an upload; more than any text within the limit has
 EXAMPLES: dict[str, str] = json.loads((FOLDER / "examples.json").read_text(encoding="utf-8"))
-MODEL_LABELS = {"default": "Balanced (default)", "fast": "Fastest (fast)", "large": "Most accurate (large)"}
+MODEL_LABELS = {"default": "Balanced (default)", "fast": "Fastest (fast)", "large": "Hard pronouns (large)"}
 SCHEME_LABELS = {"gum": "Every entity (gum)", "litbank": "People and places (litbank)", "ontonotes": "OntoNotes rules"}
 HINT = "Type or paste a text, upload a file, or pick an example."
 TOO_LONG = (
