@@ -19,7 +19,7 @@ from tiny import ROOT, TEXTS
 from spancoref import BUNDLED_MODELS
 from spancoref.hub.publishing import stage_space
 
-TEXT = "🎉🎉 The pilot waved.\nShe landed <b>safely."
+TEXT = "🎉🎉 Ann Bello waved.\nShe landed <b>safely."
 # As on the Hub, the package isn't installed: only what lies beside app.py can be imported.
 START = """
 import runpy, sys
@@ -74,12 +74,12 @@ def test_type_see_follow_copy_and_download(page, address):
     marks, place = page.locator(".sc-main mark"), page.locator(".sc-reader .sc-place")
     marks.first.click()  # what is pinned must not outlive its result
     resolve(page, TEXT)
-    expect(marks).to_have_text(["The pilot", "She"])
-    expect(page.locator(".sc-rewrite ins")).to_have_text(["The pilot"])
+    expect(marks).to_have_text(["Ann Bello", "She"])
+    expect(page.locator(".sc-rewrite ins")).to_have_text(["Ann Bello"])
     expect(page.locator(".sc-pinned")).to_have_count(0)
     marks.last.click()
     expect(place).to_have_text("2 of 2")
-    expect(page.locator(".sc-reader .sc-detail")).to_contain_text("% sure · linked to “The pilot”")
+    expect(page.locator(".sc-reader .sc-detail")).to_contain_text("% sure · linked to “Ann Bello”")
     assert copied(page.locator(".sc-main .sc-text")) == TEXT
 
     downloads = {}
@@ -89,10 +89,10 @@ def test_type_see_follow_copy_and_download(page, address):
         downloads[kind] = download.value.path().read_text(encoding="utf-8-sig")
     assert [(m["start"], m["end"]) for m in json.loads(downloads["JSON"])["mentions"]] == [(3, 12), (20, 23)]
     assert downloads["CoNLL"].startswith("#begin document") and "\t(0)\n" in downloads["CoNLL"]
-    assert [row["text"] for row in csv.DictReader(io.StringIO(downloads["mentions.csv"]))] == ["The pilot", "She"]
+    assert [row["text"] for row in csv.DictReader(io.StringIO(downloads["mentions.csv"]))] == ["Ann Bello", "She"]
     assert downloads["network.csv"].startswith("Source,Target")
 
-    template = "The pilot typed ${1 + 1}, {{value}} and @children, and she left."
+    template = "Ann Bello typed ${1 + 1}, {{value}} and @children, and she left."
     resolve(page, template)
     expect(page.locator(".sc-main .sc-text")).to_have_text(template)
 
@@ -146,11 +146,11 @@ def test_rewriting_has_its_own_slider_and_says_why_a_pronoun_was_left(page, addr
     slider = page.get_by_label("number input for Rewriting threshold")
     assert float(slider.input_value()) == rewrite_threshold("default")
     resolve(page, TEXT)
-    expect(page.locator(".sc-rewrite ins")).to_have_text(["The pilot"])
+    expect(page.locator(".sc-rewrite ins")).to_have_text(["Ann Bello"])
     slider.fill("1")
     expect(page.locator(".sc-rewrite .sc-note")).to_have_text("Left, too doubtful: “She”")
     expect(page.locator(".sc-rewrite ins")).to_have_count(0)
-    expect(page.locator(".sc-main mark")).to_have_text(["The pilot", "She"])
+    expect(page.locator(".sc-main mark")).to_have_text(["Ann Bello", "She"])
 
 
 def test_a_bad_upload_gets_one_plain_sentence_and_the_box_keeps_its_text(page, address):
@@ -185,7 +185,7 @@ def test_on_a_phone_the_result_or_the_message_comes_into_view(page, address):
     assert max(box["x"] + box["width"] for box in boxes) <= edge["x"] + edge["width"] + 1
     assert max(box["height"] for box in boxes) < 1.2 * min(box["height"] for box in boxes)  # no label is wrapped
     resolve(page, TEXT)
-    expect(page.locator(".sc-main mark")).to_have_text(["The pilot", "She"])
+    expect(page.locator(".sc-main mark")).to_have_text(["Ann Bello", "She"])
     expect(page.locator(".sc-main mark").first).to_be_in_viewport()
     expect(page.locator(".downloads")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Entities").click()
