@@ -227,7 +227,7 @@ class TrainingSet(Dataset[list[Example]]):
         """With its men and women swapped. Each epoch gives them other names, so that a long run can't learn those."""
         assert self._swapper is not None
         if id(text) not in self._swapped:
-            generator = random.Random(f"{self.seed} {self._epoch} {text.passage.text}")
+            generator = random.Random(f"{self.seed} {self._epoch} {text.passage.words}")
             passage = self._swapper.swap(text.passage, text.clusters, generator)
             self._swapped[id(text)] = _Text(passage, self.model.cutter.subwords(passage))
         return self._swapped[id(text)]
