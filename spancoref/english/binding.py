@@ -3,14 +3,14 @@
 from ..text.mention import GENDERED, Kind, Mention
 from ..text.passage import Passage
 from .grammar import HONOURS, her_is_possessive
-from .lexicon import CLAUSE_OPENERS, OBJECT_PRONOUNS, POSSESSIVE_MARKS
+from .lexicon import CLAUSE_OPENERS, DETERMINERS, OBJECT_PRONOUNS, POSSESSIVE_MARKS, PRONOUNS
 
 _LONGEST_VERB = 3  # words, with its auxiliaries and adverbs
 # After these the name is the subject's own: `she is Ann`, `he was born Tom Reed`.
 _NAMING = frozenset(
     "is was be been being become becomes became remains remained called named born christened nicknamed".split()
 )
-_OWNERS = frozenset("my our your his her its their".split())
+_OWNERS = DETERMINERS.intersection(PRONOUNS)
 _THE_PERSON = HONOURS | {"honour", "honor", "grace", "self"}
 
 

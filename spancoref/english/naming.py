@@ -266,11 +266,11 @@ def _naming(passage: Passage, mention: Mention, is_person: bool, may_be_list: bo
 
 def _without_superlative(passage: Passage, mention: Mention, parts: list[Part]) -> list[Part]:
     """`the best cake I ever ate` is `the cake`: without its clause, the rest would claim too much."""
+    if "ever" not in passage.words[parts[-1].span[1] + 1 : mention.span[1] + 1]:
+        return parts
     words = [part.word.lower() for part in parts]
     is_superlative = len(words) > 2 and words[0] == "the" and words[1].endswith(("est", "most", "worst", "least"))
-    if is_superlative and "ever" in passage.words[parts[-1].span[1] + 1 : mention.span[1] + 1]:
-        return [parts[0], parts[head_index(words)]]
-    return parts
+    return [parts[0], parts[head_index(words)]] if is_superlative else parts
 
 
 def _is_first_of_list(passage: Passage, mention: Mention, parts: Sequence[Part]) -> bool:

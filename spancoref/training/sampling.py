@@ -4,7 +4,7 @@ import logging
 import random
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 from torch.utils.data import Dataset
@@ -40,6 +40,7 @@ class _Text:
     labels: Labels = field(default_factory=Labels)
     swap_share: float = 0.0
     clusters: Clusters = ()  # they tell which names are men's and women's
+    windows: list[Window] = field(default_factory=list)  # of the whole text, once they are fixed
 
     @property
     def size(self) -> int:
@@ -210,17 +211,19 @@ class TrainingSet(Dataset[list[Example]]):
         for text, words in self._items[index]:
             shown = self._swap(text) if text.swap_share and generator.random() < text.swap_share else text
             passage = shown.passage.without_speakers() if hides_speakers and shown.passage.speakers else shown.passage
-            windows = self._windows(passage, shown.subwords, words)
+            windows = self._windows(shown, passage, words)
             examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
         return examples
 
-    def _windows(self, passage: Passage, subwords: Subwords, words: tuple[int, int] | None) -> list[Window]:
+    def _windows(self, text: _Text, passage: Passage, words: tuple[int, int] | None) -> list[Window]:
+        """`passage` is the text's own, perhaps without its speakers."""
         cutter, config = self.model.cutter, self.model.config
         if not self.fixed_windows:
-            return cutter.cut(passage, subwords, config.window_length, words)
+            return cutter.cut(passage, text.subwords, config.window_length, words)
         start, end = words or (0, len(passage))
-        windows = cutter.cut(passage, subwords, config.window_length, context=config.context_length)
-        touched = [window for window in windows if start < window.end and window.start < end]
+        if not text.windows:
+            text.windows = cutter.cut(text.passage, text.subwords, config.window_length, context=config.context_length)
+        touched = [replace(own, passage=passage) for own in text.windows if start < own.end and own.start < end]
         return [window for window in touched if window.start >= start] or touched
 
     def _swap(self, text: _Text) -> _Text:
