@@ -98,9 +98,8 @@ class Adapter:
         def compute() -> bytes:
             return fingerprint(model.encoder).encode()
 
-        if (
-            cached(("fingerprint", files, layers), compute) if files else compute()
-        ).decode() != self.encoder_fingerprint:
+        found = cached(("fingerprint", files, layers), compute) if files else compute()
+        if found != self.encoder_fingerprint.encode():
             raise InputError(
                 f"its weights differ from those of {self.config.encoder_name} that this model was trained on", name
             )

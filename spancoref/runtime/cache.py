@@ -1,6 +1,7 @@
 """What is slow to compute at a start, kept on disk. A cache that can't be read or written only costs time."""
 
 import hashlib
+import mmap
 import os
 import re
 import zlib
@@ -22,8 +23,8 @@ def cache_folder() -> Path:
     return Path(os.environ.get(CACHE_VARIABLE) or Path(constants.HF_ASSETS_CACHE) / "spancoref").expanduser()
 
 
-def cached(key: object, compute: Callable[[], bytes]) -> bytes:
-    """What `compute` gives, or gave before under a key with the same `repr`.
+def cached(key: object, compute: Callable[[], bytes]) -> bytes | memoryview:
+    """What `compute` gives, or gave before under a key with the same `repr`. That is mapped from disk, not copied.
 
     There is no lock. An entry appears whole, so two processes at worst both compute it.
     """
@@ -41,16 +42,17 @@ def stamps(folder: Path) -> list[tuple[str, int, int, int]]:
     return [(name, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for name, status in files.items()]
 
 
-def _checksum(content: bytes) -> bytes:
+def _checksum(content: bytes | memoryview) -> bytes:
     return len(content).to_bytes(8) + zlib.crc32(content).to_bytes(4)
 
 
-def _read(file: Path) -> bytes | None:
+def _read(file: Path) -> memoryview | None:
     try:
-        with file.open("rb", buffering=0) as stream:
-            checksum, content = stream.read(len(_checksum(b""))), stream.readall()
-    except OSError:
+        with file.open("rb") as stream:
+            entry = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+    except (OSError, ValueError):  # an empty file can't be mapped
         return None
+    checksum, content = entry[: len(_checksum(b""))], entry[len(_checksum(b"")) :]
     with suppress(OSError):
         os.utime(file)  # so that it is among the last to be dropped
     return content if checksum == _checksum(content) else None

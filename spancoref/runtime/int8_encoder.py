@@ -1,6 +1,5 @@
 """Run an encoder's layers in int8 through ONNX Runtime, one window on each core."""
 
-import os
 import platform
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -18,10 +17,7 @@ from ..model.modeling_coref import CorefModel
 from ..model.windows import Window
 from ..text.words import split_text
 from .cache import cached
-
-# ONNX Runtime reports its use to Microsoft unless this is set when it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-import onnxruntime  # noqa: E402
+from .int8_session import onnxruntime, start_session
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")  # their layers are the same
 _BATCHES_AHEAD = 3  # for each core, so that none runs dry while the head is busy
@@ -71,7 +67,7 @@ class Int8Encoder:
         self.graph = self._graph(weights)
         self.session  # noqa: B018 (started now, so that the first call is no slower than the rest)
 
-    def _graph(self, weights: object = None) -> bytes:
+    def _graph(self, weights: object = None) -> bytes | memoryview:
         cutter, passage = self.model.cutter, split_text(_SAMPLE)
         window = cutter.cut(passage, cutter.subwords(passage), self.model.config.window_length)[0]
 
@@ -85,7 +81,7 @@ class Int8Encoder:
         marks = self.model.head.capitals  # of the head, but a part of what the first layer reads
         sample = (window.ids, marks and marks.weight.tolist())
         versions = (
-            files(__package__).joinpath("int8_graph.py").read_bytes(),
+            [files(__package__).joinpath(name).read_bytes() for name in ("int8_graph.py", "int8_session.py")],
             torch.__version__,
             onnxruntime.__version__,
         )
@@ -99,16 +95,11 @@ class Int8Encoder:
         if self.narrow_sums != has_narrow_sums():  # a copy that has come to another kind of processor
             self.narrow_sums = has_narrow_sums()
             self.graph = self._graph()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Its one fusion here, SkipLayerNormalization, is several times slower than the two steps.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it would keep a plan for every length of window
-        return onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
+        return start_session(self.graph)
 
     def __getstate__(self) -> dict[str, Any]:
         # A session can't be copied. The graph is, because one built anew may round some weights the other way.
-        return {name: value for name, value in vars(self).items() if name != "session"}
+        return {name: value for name, value in vars(self).items() if name != "session"} | {"graph": bytes(self.graph)}
 
     def __call__(self, batches: Iterable[list[Window]]) -> Iterator[tuple[list[Window], Tensor]]:
         """Yield each batch with its states. The next ones are encoded while the caller's head works on it."""

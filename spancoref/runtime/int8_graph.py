@@ -7,7 +7,10 @@ from typing import Any
 
 import torch
 from onnx import TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
+
+from .int8_session import MATRICES, pack
 
 _INPUT = "embeddings"
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
@@ -29,6 +32,7 @@ class Int8Graph:
         self.narrow_sums = narrow_sums
         self.nodes: list[Any] = []
         self.weights: list[TensorProto] = []
+        self.matrices = bytearray()
         self.size = encoder.config.hidden_size
         self.sample_inputs = _inputs_of_linear_layers(encoder.encoder, sample)
         self.output = _INPUT
@@ -40,7 +44,7 @@ class Int8Graph:
         first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in (_INPUT, self.output))
         graph = helper.make_graph(self.nodes, "encoder", [first], [last], self.weights)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+        return pack(helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString(), self.matrices)
 
     def _layer(self, states: str, layer: Any, heads: int) -> str:
         own = layer.attention.self
@@ -84,9 +88,18 @@ class Int8Graph:
         names = [item if isinstance(item, str) else f"{output}.{place}" for place, item in enumerate(inputs)]
         for name, item in zip(names, inputs, strict=True):
             if isinstance(item, Tensor):
-                self.weights.append(numpy_helper.from_array(item.detach().contiguous().numpy(), name))
+                self._add_weight(name, item)
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
+
+    def _add_weight(self, name: str, values: Tensor) -> None:
+        weight = numpy_helper.from_array(values.detach().contiguous().numpy(), name)
+        if values.dtype == torch.int8:
+            content = weight.raw_data
+            set_external_data(weight, MATRICES, len(self.matrices), len(content))
+            weight.ClearField("raw_data")
+            self.matrices += content
+        self.weights.append(weight)
 
 
 def _inputs_of_linear_layers(layers: nn.Module, embeddings: Tensor) -> dict[nn.Module, Tensor]:

@@ -1,7 +1,10 @@
 """Find and load models. Torch is imported only when one is loaded."""
 
+import gc
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +36,35 @@ def load(
         raise InputError(f"unknown precision {precision!r}; choose from {', '.join(_PRECISIONS)}")
     if model == RULES:
         return RuleResolver()
+    with _collector_paused():
+        return _load(os.fspath(model or DEFAULT_MODEL), device, precision, encoder and os.fspath(encoder))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing torch and Transformers makes a million lasting objects, which it would search again and again."""
+    if not gc.isenabled() or "transformers.modeling_utils" in sys.modules:
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # those would be the caller's, and must stay frozen
+            gc.freeze()
+            gc.unfreeze()  # now they count as old, and the next collection passes them over
+        gc.enable()
+
+
+def _load(model: str, device: str | None, precision: str, encoder: Any) -> Resolver:
     import torch
 
     from .acceleration import choose_device, set_precision, use_one_thread_after_fork
 
     place = choose_device(device)  # first, so that a wrong one is refused before any download
-    name = locate(os.fspath(model or DEFAULT_MODEL))
+    name = locate(model)
     with torch.random.fork_rng([]):  # building a head draws random numbers, and the caller's seed is theirs
-        loaded, identify = _read_model(name, encoder and os.fspath(encoder))
+        loaded, identify = _read_model(name, encoder)
     loaded.to(place).eval()
     loaded.precision = "fp32"  # what it really runs in, which `set_precision` may change
     use_one_thread_after_fork()
@@ -70,7 +94,7 @@ def _read_model(name: str, encoder: Any) -> tuple[Any, Callable[[], object]]:
     def compute() -> bytes:
         return digest(model.encoder.parameters()).encode()
 
-    return model, lambda: cached(("digest", files), compute) if files else compute()
+    return model, lambda: bytes(cached(("digest", files), compute)) if files else compute()
 
 
 def _read_checkpoint(name: str) -> Any:

@@ -1,5 +1,6 @@
 """The disk cache, and what a start does with it."""
 
+import copy
 import os
 import shutil
 import subprocess
@@ -136,3 +137,24 @@ def test_two_processes_may_write_read_and_drop_the_same_entries(folder):
     for run in runs:
         run.stdin.close()
     assert [run.wait() for run in runs] == [0, 0] and len(list(folder.iterdir())) <= 3
+
+
+def test_a_model_outlives_the_entry_that_it_was_started_from(tiny_adapter, folder):
+    expected = spancoref.load(tiny_adapter, device="cpu").predict(TEXTS[0])
+    model = spancoref.load(tiny_adapter, device="cpu")
+    shutil.rmtree(folder)
+    assert model.predict(TEXTS[0]) == copy.deepcopy(model).predict(TEXTS[0]) == expected
+
+
+@pytest.mark.parametrize("setting", ["pass", "gc.disable()", "gc.freeze()"])
+def test_a_start_leaves_the_garbage_collector_as_it_was_even_if_it_fails(setting):
+    code = f"""
+import contextlib, gc, sys, spancoref
+{setting}
+before = gc.isenabled(), gc.get_freeze_count() > 0
+sys.modules["torch"] = None  # so that importing it fails
+with contextlib.suppress(ImportError):
+    spancoref.load()
+assert (gc.isenabled(), gc.get_freeze_count() > 0) == before
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

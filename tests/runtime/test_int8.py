@@ -16,7 +16,7 @@ from tiny import SAMPLE, TEXTS, example, make_model
 import spancoref
 from spancoref import InputError
 from spancoref.data import read_documents
-from spancoref.runtime import int8_encoder
+from spancoref.runtime import int8_encoder, int8_session
 from spancoref.runtime.acceleration import set_precision
 from spancoref.scoring.evaluation import evaluate
 from spancoref.scoring.scores import score_documents
@@ -52,11 +52,14 @@ def test_the_default_path_agrees_with_plain_pytorch(tuned, bundled):
     assert relative_error(tuned, TEXTS[:2]) < 0.2  # without the scaling of outliers it is near 0.5
 
 
-def test_no_two_neighbouring_products_overflow_without_vnni(monkeypatch):
+def test_no_two_neighbouring_products_overflow_without_vnni(monkeypatch, tmp_path):
     monkeypatch.setattr(int8_encoder.platform, "machine", lambda: "x86_64")
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    graph = onnx.load_from_string(int8_encoder.Int8Encoder(make_model("roberta")).graph).graph
-    weights = [to_array(weight).astype(int) for weight in graph.initializer if weight.data_type == TensorProto.INT8]
+    graph, matrices = int8_session.unpack(int8_encoder.Int8Encoder(make_model("roberta")).graph)
+    (tmp_path / "graph.onnx").write_bytes(graph)
+    (tmp_path / int8_session.MATRICES).write_bytes(matrices)
+    stored = onnx.load(tmp_path / "graph.onnx").graph.initializer
+    weights = [to_array(weight).astype(int) for weight in stored if weight.data_type == TensorProto.INT8]
     assert max(abs(255 * (weight[0::2] + weight[1::2])).max() for weight in weights) < 2**15
     assert max(abs(weight).max() for weight in weights) > 100  # halving them all would cost a whole bit
 
