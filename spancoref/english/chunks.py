@@ -80,12 +80,17 @@ class ChunkRewriter:
             return None
         span, own = (parts[0].span[0], parts[-1].span[1]), Naming(mention, "", parts)
         is_whole = span[1] - span[0] + 1 == len(parts) and self.passage.locate(span)[1] <= chunk[1]
-        if not is_whole or self._is_being_introduced(mention.span, entity) or self._is_modifier(span, own):
-            return None
         phrase = self.wording.phrase(span[0], entity, Kind.NOUN, False)
-        if isinstance(phrase, Reason) or phrase.naming is None or not _says_more(phrase.naming, own):
+        if not is_whole or isinstance(phrase, Reason) or phrase.naming is None:
             return None
-        if not own.is_proper and self._is_in_sentence(phrase.naming, span, chunk):
+        is_near = self._is_in_sentence(phrase.naming, span, chunk)
+        if self._is_being_introduced(mention.span, entity) and (is_near or not self._is_described(span, own)):
+            return None
+        if self._are_initials_before_a_noun(span, own) and extends(phrase.naming, own) and not is_near:
+            return self.rewriter.edit(span, phrase, phrase.text.removeprefix("the ").removeprefix("The "))
+        if self._is_modifier(span, own) or not _says_more(phrase.naming, own):
+            return None
+        if not own.is_proper and is_near:
             return None  # the description tells the reader more than the name would a second time
         text = phrase.text
         if self.passage.words[span[1] + 1 : span[1] + 2] in (["'s"], ["'"]):
@@ -113,6 +118,20 @@ class ChunkRewriter:
             if entity in self.edges.get(word, ()) and not (words[word].lower() in PRONOUNS and step == 1):
                 return True
         return is_predicate(self.passage, span)
+
+    def _is_described(self, span: Span, own: Naming) -> bool:
+        """`Keats, a poet` may as well be `John Keats, a poet`."""
+        before, after = self.rewriter.around(span)
+        is_given = before[-1:] in (["called"], ["named"], ["as"])
+        return own.is_proper and not is_given and after[:2] in ([",", "a"], [",", "an"], [",", "the"])
+
+    def _are_initials_before_a_noun(self, span: Span, own: Naming) -> bool:
+        """`EU law` is `European Union law`. After `an`, the name might need `a`."""
+        before, after = self.rewriter.around(span)
+        is_inside = any(self.ends_beyond.get(start, 0) > span[1] for start in (span[0] - 1, span[0]))
+        is_modifier = is_inside and bool(after) and self.passage.words[span[1] + 1].islower()
+        is_modifier = is_modifier and after[0] not in FUNCTION_WORDS
+        return len(own.words) == 1 and own.head.isupper() and is_modifier and before[-1:] not in (["a"], ["an"])
 
     def _is_modifier(self, span: Span, own: Naming) -> bool:
         """`Tesla` in `the Tesla coil`, `President Tesla` or `Tesla's Oscillator` is part of another name."""
@@ -142,5 +161,16 @@ def _says_more(name: Naming, own: Naming) -> bool:
     if not has_article or not short or own.mention.span[1] > own.parts[-1].span[1] + 1:
         return False
     if name.is_proper:
-        return len(own.words) <= 3 and (name.is_plural or not own.is_plural) and (own.is_plural or not name.is_list)
-    return short < full and own.head.lower() == name.head.lower() and not name.words[0].lower().endswith("ing")
+        is_one = not name.is_list or _is_one_name(name)
+        return len(own.words) <= 3 and (name.is_plural if own.is_plural else is_one)
+    if name.words[0].lower().endswith("ing"):
+        return False
+    if own.words[0].lower() != "the" and len(own.words) == 2:  # `these devices` points at nothing in a chunk
+        return name.is_plural == own.is_plural
+    return short < full and own.head.lower() == name.head.lower()
+
+
+def _is_one_name(name: Naming) -> bool:
+    """`the Tyne and Wear Metro`, unlike `the Tyne and the Wear`."""
+    words = [word.lower() for word in name.words]
+    return words[0] == "the" and words[-3:-2] == ["and"] and "the" not in words[1:] and "," not in words

@@ -20,7 +20,8 @@ DETERMINERS = frozenset(
 )
 PREPOSITIONS = frozenset(
     "of in on at to for from with by about as into onto over under between among through during without within "
-    "against near around across along behind beyond upon like after before since until towards toward".split()
+    "against near around across along behind beyond upon like after before since until towards toward "
+    "despite unlike throughout alongside amid via".split()
 )
 RELATIVES = frozenset("who whom whose which that where when".split())
 MODALS = frozenset("will would can could shall should may might must ca wo".split())  # `can't` splits as `ca n't`

@@ -25,6 +25,14 @@ CASES = """
 [Acme|1] grew. ¶[The largest maker of pumps|1] sold it. => The largest maker of pumps sold it.
 [V&A|1] or [Victoria and Albert Museum|1]? [V&A|1]. ¶[It|1] is big. => Victoria and Albert Museum is big.
 [The UK|1] met. ¶Then [the UK|1] voted. => Then the UK voted.
+[Ada Lovelace|1] wrote. ¶Unlike [Lovelace's|1] notes, mine are dull. => Unlike Ada Lovelace's notes, mine are dull.
+[John Keats|1] died. ¶[Keats|1], [a poet|1], left odes. => John Keats, a poet, left odes.
+[John Keats|1] died. ¶A man called [Keats|1], [a poet|1], wrote. => A man called Keats, a poet, wrote.
+[The World Health Organization|1] met. ¶[[WHO|1] staff|2] left. => World Health Organization staff left.
+[The European Union|1] met. ¶We read [an [EU|1] report|2]. => We read an EU report.
+[The Hull and Barnsley Railway|1] opened. ¶[The line|1] closed. => The Hull and Barnsley Railway closed.
+[The Hull and the Humber|1] meet. ¶[The pair|1] is wide. => The pair is wide.
+We sell [heat pumps|1]. ¶[These devices|1] are quiet. => The heat pumps are quiet.
 """
 
 
