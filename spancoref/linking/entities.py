@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..english.binding import is_owner, is_subject_of
+from ..english.binding import is_owner, is_said_to_belong, is_subject_of
 from ..english.names import Name
 from ..text.mention import GENDERED, THIRD_PERSON, Kind, Mention
 from ..text.passage import Passage
@@ -69,6 +69,8 @@ class Anaphor:
     def cannot_be(self, entity: Entity) -> bool:
         """What is certain, and so is not left to the weights."""
         if entity is self.acts_on or (entity.last and is_owner(self.passage, entity.last, self.mention)):
+            return True
+        if entity.last and is_said_to_belong(self.passage, entity.last, self.mention):
             return True
         if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)

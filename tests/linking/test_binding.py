@@ -24,6 +24,8 @@ def joins_the_first(marked):
     [
         "[Ida Moss|1] came. [She|1] had never liked [Ida|1].",
         "We met [[his|1] cousin|1].",
+        "[The bike|1] is not [hers|1].",
+        "We hear that [the farm|1] will be [his|1] in May.",
     ],
 )
 def test_two_entities(marked):
@@ -37,6 +39,7 @@ def test_two_entities(marked):
         "[Ida Moss|1] came. [She|1] found [Ida|1]'s Bakery shut.",
         "[Ida Moss|1] came. [She|1] smiled when [Ida|1] was announced.",
         "We met [[his|1] Majesty|1].",
+        "[Ivo Moss|1] is [his|1] own cook.",
     ],
 )
 def test_one_entity(marked):
