@@ -14,6 +14,7 @@ import conllu
 
 import spancoref
 from spancoref.data import Document, read_documents
+from spancoref.english.grammar import is_pair
 from spancoref.english.lexicon import PRONOUNS
 from spancoref.english.naming import core_of
 from spancoref.english.phrases import describe, head_index, kind_of
@@ -32,18 +33,26 @@ def head_of(passage: Passage, span: Span) -> int:
 
 def is_right(edit: Edit, document: Document, gold: Passage) -> bool:
     pronoun = covering_span(gold.offsets, edit["start"], edit["start"] + 1)
+    whole = covering_span(gold.offsets, edit["start"], edit["end"])  # `he or she` is one mention
     name = covering_span(gold.offsets, edit["source"]["start"], edit["source"]["end"])
-    cluster = next((cluster for cluster in document.clusters if pronoun in cluster), [])
+    cluster = next((cluster for cluster in document.clusters if pronoun in cluster or whole in cluster), [])
     if name is None:
         return False
     return any(span == name or head_of(gold, span) == head_of(gold, name) for span in cluster)
+
+
+def pronoun_of(words: list[str]) -> str | None:
+    lower = [word.lower() for word in words]
+    if len(lower) == 3 and is_pair(lower):
+        return lower[-1]
+    return lower[0] if kind_of(words).is_pronoun else None
 
 
 def replaceable(document: Document, gold: Passage) -> int:
     count = 0
     for cluster in document.clusters:
         phrases = [gold.words[start : end + 1] for start, end in cluster]
-        pronouns = [words[0].lower() for words in phrases if kind_of(words).is_pronoun]
+        pronouns = [word for words in phrases if (word := pronoun_of(words))]
         if len(pronouns) < len(phrases):
             count += sum(PRONOUNS[word] > Kind.SECOND and "sel" not in word for word in pronouns)
     return count
