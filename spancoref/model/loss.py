@@ -39,6 +39,7 @@ class Example:
     windows: list[Window]
     annotations: list[Annotation]
     labels: Labels = field(default_factory=Labels)
+    share: float = 1.0  # of a place in the batch. A pack takes one place, or its words would count less than a crop's
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class _Linking:
 
 
 def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tensor:
-    """The loss, summed in each example and averaged over them. `states` is [their windows, subwords, hidden]."""
+    """The loss, summed in each crop or pack and averaged over them. `states` is [windows, subwords, hidden]."""
     windows = [window for example in examples for window in example.windows]
     # One pass of the encoder serves every annotation of its words; the head runs once for each kind.
     tasks: dict[tuple[int, bool], list[tuple[range, Annotation]]] = {}
@@ -85,7 +86,7 @@ def batch_loss(head: Head, states: Tensor, examples: Sequence[Example]) -> Tenso
         if not partial:
             doubts = [annotation.doubts for rows, annotation in annotated for _ in rows]
             losses.append(head.config.mention_loss_weight * _mention_loss(selections, doubts))
-    return torch.stack(losses).sum() / len(examples)
+    return torch.stack(losses).sum() / sum(example.share for example in examples)
 
 
 def _label_losses(head: Head, states: Tensor, examples: Sequence[Example]) -> list[Tensor]:

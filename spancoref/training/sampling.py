@@ -212,7 +212,8 @@ class TrainingSet(Dataset[list[Example]]):
             shown = self._swap(text) if text.swap_share and generator.random() < text.swap_share else text
             passage = shown.passage.without_speakers() if hides_speakers and shown.passage.speakers else shown.passage
             windows = self._windows(shown, passage, words)
-            examples.append(Example(windows, [] if self.labels_only else text.annotations, text.labels))
+            annotations = [] if self.labels_only else text.annotations
+            examples.append(Example(windows, annotations, text.labels, share=1 / len(self._items[index])))
         return examples
 
     def _windows(self, text: _Text, passage: Passage, words: tuple[int, int] | None) -> list[Window]:

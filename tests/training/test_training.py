@@ -20,6 +20,7 @@ from spancoref.scoring.evaluation import evaluate
 from spancoref.training import corpora as corpora_module
 from spancoref.training import frozen_encoder
 from spancoref.training.arguments import CorpusArguments, DataArguments, parse_arguments
+from spancoref.training.collator import CorefCollator
 from spancoref.training.corpora import Corpus, hold_out
 from spancoref.training.sampling import TrainingSet
 
@@ -265,6 +266,18 @@ def test_twins_share_a_split_and_a_pack():
     packs = [[example.windows[0].passage.text for example in dataset[i]] for i in range(len(dataset))]
     assert sum(map(len, packs)) == 40 > 2 * len(packs)
     assert all(pack.count(text) == 2 for pack in packs for text in pack)
+
+
+def test_a_document_counts_as_much_in_a_pack_as_alone():
+    model = make_model().eval()
+    collate = CorefCollator(model.cutter)
+
+    def summed_losses(pack_subwords):
+        dataset = TrainingSet([corpus(twins())], model, DataArguments(pack_subwords=pack_subwords), seed=1)
+        return len(dataset), sum(model(**collate([dataset[i]])).loss.item() for i in range(len(dataset)))
+
+    (documents, alone), (packs, packed) = summed_losses(0), summed_losses(300)
+    assert documents > 2 * packs and packed == pytest.approx(alone, rel=1e-3)
 
 
 def test_corpora_with_the_same_words_share_a_pass_of_the_encoder():
