@@ -7,7 +7,6 @@ window_length: 256
 ffnn_size: 192
 recent_mentions: 128  # a third of the default memory, which scores the same on dev
 remembered_mentions: 128
-rewrite_threshold: 0.8  # from benchmarks/rewrite.py --sweep on GUM dev
 
 output_dir: output/fast
 learning_rate: 5.0e-4
