@@ -10,7 +10,6 @@ from spancoref.runtime.sources import PRETRAINED
 
 KNOWN_FAILURES = {
     "test_rewrites[large-Acme]": "the confidence of 'Its' is below the threshold",
-    "test_rewrites[default-Omar]": "the confidence of 'his' is below the threshold",
     "test_the_demos_examples[default-Dialogue]": "the first 'you' joins its own speaker",
     "test_the_demos_examples[default-News]": "'the plan' joins the footbridge",
 }
