@@ -29,10 +29,11 @@ def cached(key: object, compute: Callable[[], bytes]) -> bytes | memoryview:
     There is no lock. An entry appears whole, so two processes at worst both compute it.
     """
     file = cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()}.cached"
-    if (content := _read(file)) is None:
-        content = compute()
-        with suppress(OSError):
-            _write(file, content)
+    if (kept := _read(file)) is not None:
+        return kept
+    content = compute()
+    with suppress(OSError):
+        _write(file, content)
     return content
 
 
