@@ -45,22 +45,19 @@ def with_confidence(
             features = dict.fromkeys(named, 1.0) | {
                 f"{label} reach": logit(reach[index]) / 2,
                 f"{label} own link": logit(mention.probability if mention.antecedent else reach[index]) / 2,
-                f"{label} may be new": logit(found[index].new) / 2 if label == "pronoun" else 0.0,
                 f"{label} own score": logit(mention.score) / 2,
                 f"{label} name's score": logit(name.score) / 2,
                 f"{label} other classes": 1 - kinds[mention.kind] / third_person if label == "pronoun" else 0.0,
             }
             confidence[index] = judge.weigh("confidence", [{}, features], (index, best))[1]
-    nearest = _nearest_names(passage, resolution, found, judge)
+    nearest = _nearest_names(passage, resolution, judge)
     return [
         replace(m, confidence=confidence[i], nearest_name=nearest.get(i), represents=i in representatives)
         for i, m in enumerate(resolution)
     ]
 
 
-def _nearest_names(
-    passage: Passage, resolution: Resolution, found: Sequence[Found], judge: Judge
-) -> dict[int, tuple[Span, float]]:
+def _nearest_names(passage: Passage, resolution: Resolution, judge: Judge) -> dict[int, tuple[Span, float]]:
     """A pronoun may surely be `the firm` of the last sentence, even if it is doubtful which firm that is."""
     paths: dict[Span | None, tuple[int, float, int]] = {}  # the nearest name, the product of the links, their number
     last_pronouns = {mention.entity: index for index, mention in enumerate(resolution) if mention.kind.is_pronoun}
@@ -86,7 +83,6 @@ def _nearest_names(
                 features = dict.fromkeys(named, 1.0) | {
                     "near reach": logit(product * mention.probability) / 2,
                     "near own link": logit(mention.probability) / 2,
-                    "near may be new": logit(found[index].new) / 2,
                     "near name's score": logit(resolution[name].score) / 2,
                 }
                 nearest[index] = resolution[name].span, judge.weigh("confidence", [{}, features], (index, name))[1]
