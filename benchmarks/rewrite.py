@@ -43,7 +43,7 @@ def is_right(edit: Edit, document: Document, gold: Passage) -> bool:
 
 def pronoun_of(words: list[str]) -> str | None:
     lower = [word.lower() for word in words]
-    if len(lower) == 3 and is_pair(lower):
+    if is_pair(lower):
         return lower[-1]
     return lower[0] if kind_of(words).is_pronoun else None
 

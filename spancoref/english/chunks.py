@@ -79,9 +79,10 @@ class ChunkRewriter:
         if not parts or any(part.is_code for part in parts):
             return None
         span, own = (parts[0].span[0], parts[-1].span[1]), Naming(mention, "", parts)
-        is_whole = span[1] - span[0] + 1 == len(parts) and self.passage.locate(span)[1] <= chunk[1]
+        if span[1] - span[0] + 1 != len(parts) or self.passage.locate(span)[1] > chunk[1]:
+            return None  # the core has gaps, or runs past the chunk
         phrase = self.wording.phrase(span[0], entity, Kind.NOUN, False)
-        if not is_whole or isinstance(phrase, Reason) or phrase.naming is None:
+        if isinstance(phrase, Reason) or phrase.naming is None:
             return None
         is_near = self._is_in_sentence(phrase.naming, span, chunk)
         if self._is_being_introduced(mention.span, entity) and (is_near or not self._is_described(span, own)):

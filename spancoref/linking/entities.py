@@ -68,9 +68,9 @@ class Anaphor:
 
     def cannot_be(self, entity: Entity) -> bool:
         """What is certain, and so is not left to the weights."""
-        if entity is self.acts_on or (entity.last and is_owner(self.passage, entity.last, self.mention)):
-            return True
-        if entity.last and is_said_to_belong(self.passage, entity.last, self.mention):
+        assert entity.last is not None
+        pair = (self.passage, entity.last, self.mention)
+        if entity is self.acts_on or is_owner(*pair) or is_said_to_belong(*pair):
             return True
         if (kind := self.mention.kind) == Kind.FIRST_SINGULAR and self.speaker:
             return entity.speaker not in (None, self.speaker)
