@@ -1,5 +1,6 @@
-# Teaches the default model's head some rare constructions, while its own labels of other text hold the rest in place.
-# default.sh makes those labels. output/default-2/adapter/ is then what spancoref/pretrained/default/ holds.
+# Teaches the default model's head some rare constructions, and that a new story has new people, while its own labels
+# of other text hold the rest in place. default.sh makes the data.
+# output/default-2/adapter/ is then what spancoref/pretrained/default/ holds.
 model_name_or_path: output/default/adapter
 head_only: true
 head_dropout: 0.0  # noise would draw the head away from its own labels
@@ -18,6 +19,11 @@ corpora:
     train_file: corpus/constructions/train.coref
     validation_fraction: 0
     weight: 6
+  - corpus_name: seams
+    scheme: litbank
+    train_file: output/texts/seams.jsonl
+    validation_fraction: 0
+    weight: 0.67
   - corpus_name: own-masc
     credit: MASC (Ide et al. 2010), model-labelled
     scheme: gum
@@ -33,7 +39,7 @@ corpora:
     singletons: false
     train_file: output/own-labels/ontonotes/masc-part.jsonl
     validation_fraction: 0
-crop_subwords: 700
+crop_subwords: 1000  # so that a seam is one crop
 pack_subwords: 700
 
 output_dir: output/default-2

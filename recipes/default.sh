@@ -6,4 +6,5 @@ awk 'NR % 3 == 0 && NR <= 42' output/texts/masc.jsonl > output/texts/masc-part.j
 head -n 250 output/texts/wikipedia.jsonl > output/texts/wikipedia-part.jsonl
 spancoref label output/texts/masc-part.jsonl output/texts/wikipedia-part.jsonl --model output/default/adapter \
     --scheme gum --scheme ontonotes --output output/own-labels
+python recipes/seams.py "$COREF_DATA/litbank/train" output/texts/seams.jsonl
 accelerate launch run_coref.py recipes/default-2.yaml "$@"
