@@ -38,7 +38,8 @@ def test_the_wheel_resolves_and_trains_outside_the_checkout(encoder_folder, tmp_
     (next((tmp_path / "env").glob("lib/*/site-packages")) / "borrowed.pth").write_text(site.getsitepackages()[0])
 
     command = tmp_path / "env/bin/spancoref"
-    rewritten = run(command, "resolve", "--text", "The baker left. She slept.", "--format", "rewrite", cwd=tmp_path)
-    assert rewritten == "The baker left. The baker slept.\n"
+    text = "The baker shut the shop. She left."
+    rewritten = run(command, "resolve", "--text", text, "--format", "rewrite", cwd=tmp_path)
+    assert rewritten == "The baker shut the shop. The baker left.\n"
     options = ["--model_name_or_path", encoder_folder, "--train_file", SAMPLE / "dev.jsonl", "--max_steps", 1]
     assert "eval_conll_f1" in run(command, "train", *options, cwd=tmp_path)
