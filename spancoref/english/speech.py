@@ -1,8 +1,9 @@
 """The English around quotations: who is said to speak, and who is being called."""
 
 from ..text.mention import Kind, Mention
-from ..text.passage import Passage
+from ..text.passage import Passage, Span
 from .lexicon import AUXILIARIES, POSSESSIVE_MARKS, PREPOSITIONS
+from .verbs import is_past
 from .word_lists import SPEECH_VERBS
 
 _SAYING = SPEECH_VERBS | frozenset(
@@ -12,6 +13,7 @@ _SAYING = SPEECH_VERBS | frozenset(
 )
 _SUBJECT_PRONOUNS = frozenset("i he she we they you it".split())
 _POSSESSIVE_PRONOUNS = frozenset("my his our your their its".split())
+_PARTICLES = frozenset("in on out up back".split())  # `put in Ann`
 _BEFORE_VOCATIVE = frozenset(['"', "'", ",", ".", "!", "?", ";", "--", "—", "oh", "o", "ah"])
 
 
@@ -38,6 +40,21 @@ def role_in_clause(passage: Passage, mention: Mention, previous: Mention | None)
         return "says"
     opens_clause = not before[-1].isalnum() or before in ("and", "but", "when", "then", "as", "while", "so")
     return "subject" if mention.kind.is_pronoun or opens_clause else "other"
+
+
+def is_inverted_tag(passage: Passage, mention: Mention, quotation: Span) -> bool:
+    """`Ann` in `"No," sniffed Ann`. Any verb will do where the quotation opens its sentence, as a title seldom does."""
+    words, (start, end), (opening, closing) = passage.words, mention.span, quotation
+    stop, between = words[closing - 1], words[closing + 1 : start]
+    if between[:1] == [","]:
+        stop, *between = between
+    if not between or stop[-1].isalnum() or POSSESSIVE_MARKS.intersection(words[end + 1 : end + 2]):
+        return False
+    verb, *particles = between
+    opens_sentence = not opening or passage.sentence_of[opening - 1] < passage.sentence_of[opening]
+    is_action = (is_past(verb) or verb in ("put", "burst")) and verb.islower() and verb not in AUXILIARIES
+    is_speech = verb in SPEECH_VERBS or (is_action and opens_sentence)
+    return is_speech and _PARTICLES.issuperset(particles) and not mention.kind.is_pronoun
 
 
 def is_vocative(passage: Passage, mention: Mention) -> bool:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from ..english.speech import is_vocative, role_in_clause
+from ..english.speech import is_inverted_tag, is_vocative, role_in_clause
 from ..text.mention import GENDERED, Kind
 from ..text.passage import Passage, Span
 from ..text.quotations import Gap, find_turns, paragraph_numbers
@@ -12,6 +12,7 @@ from .decisions import Features, Judge, count_bucket, share_bucket
 from .resolution import Resolution, cluster_type, group_by_entity
 
 _BEFORE, _AFTER = 120, 40  # words around a quotation in which the narrator may name its speaker
+_TO_A_TAG = 4  # words from a quotation to the speaker of `"No", put in Ann`
 _TURNS = (-4, -3, -2, -1, 0, 1, 2)  # around a quotation's own, whose speakers, pronouns and names say something
 _CAN_SPEAK = (None, "person", "organization", "animal")
 
@@ -88,6 +89,19 @@ class _Dialogue:
                     subjects += 1
         return clues
 
+    def _named_speaker(self, number: int) -> int | None:
+        """The entity of `said Ann` after the quotation, or between it and its first half."""
+        passage, halves = self.passage, [self.quotations[number].span]
+        if number and passage.words[(before := halves[0][0] - 1)] in (",", ";"):
+            earlier = self.quotations[number - 1].span
+            if passage.sentence_of[earlier[1] + 1] == passage.sentence_of[before]:
+                halves.append(earlier)
+        for half in halves:
+            for mention in (self.resolution[index] for index in self._between(half[1] + 1, half[1] + _TO_A_TAG)):
+                if is_inverted_tag(passage, mention, half):
+                    return mention.entity if mention.entity in self.profiles else None
+        return None
+
     def _spoken_clues(self, indices: range) -> Clues:
         clues = Clues(set)
         for mention in (self.resolution[index] for index in indices):
@@ -126,7 +140,10 @@ class _Dialogue:
 
     def choose_speaker(self, number: int) -> None:
         (start, end), words = self.quotations[number].span, self.passage.words
-        entities, options = self._options(self._clues(number))
+        clues = self._clues(number)
+        if (named := self._named_speaker(number)) is not None:  # or the turns around it could outvote the narrator
+            clues = Clues(set, {named: clues[named] | {"tagged"}})
+        entities, options = self._options(clues)
         shape = f"ends a clause {not words[end - 1][-1:].isalnum()}, has a capital {words[start + 1][:1].isupper()}"
         nobody = {f"nobody, {shape}": 1.0, f"nobody, words {count_bucket((end - start) / 2)}": 1.0}
         probabilities = self.judge.weigh("speaker", [nobody, *options], ((start, end), entities, self.resolution))
