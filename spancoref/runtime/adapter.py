@@ -120,10 +120,12 @@ class Adapter:
     def merge_into(self, model: CorefModel) -> None:
         with torch.no_grad():
             for name, (down, up) in self.layers.items():
-                model.encoder.get_parameter(f"{name}.weight").addmm_(up, down)
-            for name, weight in self.tensors.items():
+                # Not in place: the weights are mapped from their file, and writing to them copies page after page.
+                weight = model.encoder.get_parameter(f"{name}.weight")
+                weight.data = weight.addmm(up, down)
+            for name, whole in self.tensors.items():
                 if name.startswith("encoder.") and not name.endswith(_LORA):
-                    model.get_parameter(name).copy_(weight)
+                    model.get_parameter(name).copy_(whole)
 
 
 def is_adapter(folder: str | Path) -> bool:
